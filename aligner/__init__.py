@@ -1,0 +1,1 @@
+"""Turns bilingual text into clean sentence pairs."""

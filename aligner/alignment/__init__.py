@@ -1,0 +1,1 @@
+"""Document alignment and mining."""

@@ -1,0 +1,1 @@
+"""The fused score and its parts."""

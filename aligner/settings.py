@@ -1,0 +1,26 @@
+"""Settings of the machine, read from ALIGNER_* variables."""
+
+from pathlib import Path
+from typing import Literal
+
+from pydantic import Field, field_validator
+from pydantic_settings import BaseSettings, SettingsConfigDict
+
+DEFAULT_ENCODER = "sentence-transformers/LaBSE"
+
+
+class Settings(BaseSettings):
+    model_config = SettingsConfigDict(
+        env_prefix="ALIGNER_", env_ignore_empty=True, frozen=True, validate_default=True
+    )
+
+    home: Path = Path("~/.local/share/bitext-aligner")
+    cache: Path = Path("~/.cache/bitext-aligner")
+    encoder: str = DEFAULT_ENCODER
+    device: Literal["auto", "cpu", "cuda"] = "auto"
+    threads: int = Field(default=0, ge=0, description="0 uses every core that the process may use")
+
+    @field_validator("home", "cache")
+    @classmethod
+    def _expand(cls, path: Path) -> Path:
+        return path.expanduser()

@@ -1,0 +1,1 @@
+"""Data only: the model catalog and fitted weights."""
