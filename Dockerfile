@@ -1,0 +1,28 @@
+FROM python:3.11-bookworm AS build
+WORKDIR /src
+# Left unset, this takes the Makefile's default.
+ARG TORCH_INDEX
+COPY Makefile constraints-dev.txt ./
+RUN make cpu-torch VENV=/opt/venv
+COPY pyproject.toml README.md LICENSE ./
+COPY aligner aligner
+COPY app app
+COPY models models
+RUN /opt/venv/bin/pip install -c constraints-dev.txt .
+
+FROM python:3.11-slim-bookworm
+# New named volumes take their owner from these folders.
+RUN useradd --create-home --uid 1000 aligner && install -d -o aligner -g aligner /models /data
+COPY --from=build /opt/venv /opt/venv
+ENV PATH=/opt/venv/bin:$PATH \
+    PYTHONUNBUFFERED=1 \
+    ALIGNER_CACHE=/models/converted \
+    HF_HOME=/models/downloads \
+    ALIGNER_HOME=/data
+USER aligner
+WORKDIR /data
+EXPOSE 8000
+# The first start downloads and converts the encoder.
+HEALTHCHECK --start-period=15m --timeout=5s \
+    CMD ["python", "-c", "import urllib.request; urllib.request.urlopen('http://127.0.0.1:8000/health')"]
+CMD ["aligner", "serve", "--host", "0.0.0.0", "--port", "8000"]

@@ -1,0 +1,42 @@
+PYTHON ?= python3
+VENV ?= .venv
+# Not read from the environment, where some systems put the machine's public name in HOST.
+HOST = 127.0.0.1
+PORT ?= 8000
+# PyTorch's own site for CPU builds. Set it to nothing to leave that site alone.
+TORCH_INDEX ?= https://download.pytorch.org/whl/cpu
+
+BIN = $(VENV)/bin
+INSTALLED = $(VENV)/.installed
+CPU_TORCH = $(BIN)/pip install --no-deps '$(shell grep '^torch==' constraints-dev.txt)+cpu'
+
+.PHONY: serve test lint install cpu-torch
+
+serve: install
+	$(BIN)/aligner serve --host $(HOST) --port $(PORT)
+
+test: install
+	$(BIN)/pytest
+
+lint: install
+	$(BIN)/ruff check .
+	$(BIN)/ruff format --check .
+	$(BIN)/mypy
+
+install: $(INSTALLED)
+
+$(INSTALLED): pyproject.toml constraints-dev.txt
+	@$(MAKE) --no-print-directory cpu-torch
+	$(BIN)/pip install -c constraints-dev.txt -e '.[dev]'
+	touch $@
+
+$(BIN)/pip:
+	$(PYTHON) -m venv $(VENV)
+
+# On Linux, plain pip takes a CUDA build of several GB. Without an NVIDIA GPU, look for the CPU build
+# first: in pip's own sources, then on PyTorch's site.
+cpu-torch: | $(BIN)/pip
+	@[ "$$(uname)" != Linux ] || nvidia-smi -L >/dev/null 2>&1 \
+		|| $(CPU_TORCH) 2>/dev/null \
+		|| { [ -n '$(TORCH_INDEX)' ] && $(CPU_TORCH) --index-url '$(TORCH_INDEX)' --retries 0 --timeout 10; } \
+		|| echo "No CPU build of torch was found: pip will take its usual, larger one."
