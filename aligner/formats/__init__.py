@@ -1,1 +1,19 @@
-"""Users' files, in and out."""
+"""Files in and out: corpora of pairs, and documents to align."""
+
+from aligner.formats.corpus import CORPUS_FORMATS, read_corpus, write_corpus
+from aligner.formats.documents import DOCUMENT_EXTENSIONS, read_document, read_lines
+from aligner.formats.output import open_output
+from aligner.formats.record import Corpus, Record, Writer
+
+__all__ = [
+    "CORPUS_FORMATS",
+    "DOCUMENT_EXTENSIONS",
+    "Corpus",
+    "Record",
+    "Writer",
+    "open_output",
+    "read_corpus",
+    "read_document",
+    "read_lines",
+    "write_corpus",
+]

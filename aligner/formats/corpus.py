@@ -1,0 +1,157 @@
+"""Opening a corpus to read or write, in the format that its name says."""
+
+import os
+from collections.abc import Iterator, Sequence
+from contextlib import ExitStack, contextmanager
+from datetime import UTC, datetime
+from importlib import import_module
+from types import ModuleType
+
+from aligner.errors import InputError
+from aligner.formats.output import is_stream, open_output
+from aligner.formats.record import (
+    OPTIONAL_PAIR_FIELDS,
+    Corpus,
+    ReadOptions,
+    WriteOptions,
+    Writer,
+    optional_fields,
+    peek,
+)
+from aligner.formats.streams import STANDARD_STREAM, StrPath, extension
+from aligner.text.languages import canonical
+
+TWO_FILES = "two_files"
+CORPUS_FORMATS = ("tsv", "csv", "jsonl", "xlsx", "tmx", "xliff", "xliff2")
+
+_MODULES = {"tsv": "delimited", "csv": "delimited", "xliff2": "xliff"}
+_EXTENSIONS = {
+    ".tsv": "tsv",
+    ".tab": "tsv",
+    ".txt": "tsv",
+    ".csv": "csv",
+    ".jsonl": "jsonl",
+    ".ndjson": "jsonl",
+    ".xlsx": "xlsx",
+    ".tmx": "tmx",
+    ".xlf": "xliff",
+    ".xliff": "xliff",
+    ".sdlxliff": "xliff",
+    ".mqxliff": "xliff",
+}
+_READ_ONLY_EXTENSIONS = {"": "tsv", ".json": "jsonl", ".xlsm": "xlsx"}
+
+
+@contextmanager
+def read_corpus(
+    paths: StrPath | Sequence[StrPath],
+    *,
+    source_lang: str | None = None,
+    target_lang: str | None = None,
+    encoding: str | None = None,
+    format: str | None = None,
+    columns: Sequence[str | int] | None = None,
+) -> Iterator[Corpus]:
+    """Stream the records of one file, or of two line-aligned ones. `-` is standard input.
+
+    The languages choose among those in the file. `columns` are the source's and the target's, by name or
+    counted from 1.
+    """
+    files = _as_list(paths)
+    _check_languages(source_lang, target_lang)
+    names = [str(column).lower() for column in columns or ()]
+    if columns and (len(names) != 2 or names[0] == names[1] or "0" in names):
+        raise InputError("columns must be two different names, or two numbers counted from 1")
+    format = _choose_format(files, format, _EXTENSIONS | _READ_ONLY_EXTENSIONS, "tsv")
+    with _module(format).read(
+        files, format, ReadOptions(source_lang, target_lang, encoding, columns)
+    ) as corpus:
+        head, corpus.records = peek(corpus.records, 200)
+        present = {name for record in head for name in optional_fields(record.pair)}
+        corpus.pair_fields = tuple(name for name in OPTIONAL_PAIR_FIELDS if name in present)
+        yield corpus
+
+
+@contextmanager
+def write_corpus(
+    paths: StrPath | Sequence[StrPath],
+    *,
+    like: Corpus | None = None,
+    source_lang: str | None = None,
+    target_lang: str | None = None,
+    fields: Sequence[str] = (),
+    format: str | None = None,
+    created: datetime | None = None,
+) -> Iterator[Writer]:
+    """Write one file, or two line-aligned ones. They appear when the block ends without an error.
+
+    `like` is the corpus that the records come from; in its format, all that it holds is kept. `fields` name
+    the annotations to write. `created` dates a new TMX, and is the present where there is no `like`.
+    """
+    files = _as_list(paths)
+    _check_languages(source_lang, target_lang)
+    for_streams = like.format if like and like.format not in (TWO_FILES, "xlsx") else "tsv"
+    format = _choose_format(files, format, _EXTENSIONS, for_streams)
+    if like and (format, like.format) == ("xliff", "xliff2"):
+        format = like.format
+    options = WriteOptions(
+        format,
+        like,
+        source_lang or (like.source_lang if like else None),
+        target_lang or (like.target_lang if like else None),
+        tuple(fields),
+        created or (None if like else datetime.now(UTC)),
+    )
+    with ExitStack() as stack:
+        streams = [stack.enter_context(open_output(file)) for file in files]
+        writer: Writer = _module(format).WRITER(streams, options)
+        stack.callback(writer.release)
+        yield writer
+        writer.finish()
+        if len(streams) == 2:
+            streams[0].flush()  # a full disk must show before the other file gets its name
+
+
+def _as_list(paths: StrPath | Sequence[StrPath]) -> list[StrPath]:
+    given = [paths] if isinstance(paths, str | os.PathLike) else paths
+    files: list[StrPath] = [os.fspath(path) for path in given]
+    if len(files) not in (1, 2):
+        raise InputError(f"a corpus is one file, or two line-aligned ones, not {len(files)}")
+    if files == [STANDARD_STREAM] * 2:
+        raise InputError("only one of the two files can be -")
+    return files
+
+
+def _check_languages(*codes: str | None) -> None:
+    for code in filter(None, codes):
+        canonical(code)
+
+
+def _choose_format(files: list[StrPath], format: str | None, known: dict[str, str], for_streams: str) -> str:
+    if len(files) == 2:
+        for file in files:
+            if extension(file) != ".txt" and extension(file) in _EXTENSIONS:
+                raise InputError(
+                    f"two files are taken as one language each, in plain text, and {file} is not"
+                )
+        return TWO_FILES
+    if format:
+        name = format.lower().lstrip(".")
+        name = _EXTENSIONS.get(f".{name}", name)
+        if name not in CORPUS_FORMATS:
+            raise InputError(f"unknown format {format!r}; use one of {', '.join(CORPUS_FORMATS)}")
+        return name
+    suffix = extension(files[0])
+    if suffix not in _EXTENSIONS and is_stream(files[0]):
+        return for_streams
+    if suffix not in known:
+        raise InputError(
+            f"cannot tell the format of {files[0]}; use .tsv, .csv, .jsonl, .xlsx, .tmx or .xlf, "
+            "name the format, or give a file for each language"
+        )
+    return known[suffix]
+
+
+def _module(format: str) -> ModuleType:
+    """Imported on first use, as lxml and openpyxl are slow to load. Each has `read` and `WRITER`."""
+    return import_module(f"aligner.formats.{_MODULES.get(format, format)}")

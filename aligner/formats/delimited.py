@@ -1,0 +1,180 @@
+"""TSV and CSV. Either may have any usual separator; in TSV, quotes are text unless the file shows otherwise."""
+
+import csv
+import re
+from collections import Counter, deque
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager, suppress
+from dataclasses import dataclass
+from itertools import islice
+from typing import Any
+
+from aligner.errors import InputError
+from aligner.formats.output import encode
+from aligner.formats.record import Corpus, ReadOptions, as_text, peek
+from aligner.formats.streams import StrPath, display_name, open_lines
+from aligner.formats.table import SAMPLE_ROWS, Row, TableWriter, filled, find_header, find_table, read_records
+
+_SEPARATORS = ("\t", " ||| ", ";", "|", ",")  # the rarer in prose, the earlier
+_MOST_LINES_IN_A_ROW = 500
+_QUOTED_CELL = r'"[^"]*+(?:""[^"]*+)*+"'
+# A spreadsheet would run these. An apostrophe in front keeps them text; it is taken off again on reading.
+_FORMULA = re.compile(r"(?![-+][\d.,]*(?:e-?\d+)?\Z)'*[-=+@\t\r]")
+
+
+@dataclass(frozen=True, slots=True)
+class Dialect:
+    separator: str
+    quoted: bool
+
+
+class QuotedRow(list[str]):
+    """Cells, and the text that they were parsed from."""
+
+    text: str
+
+
+@contextmanager
+def read(paths: Sequence[StrPath], format: str, options: ReadOptions) -> Iterator[Corpus]:
+    with open_lines(paths[0], options.encoding) as stream:
+        sample, lines = peek(stream, SAMPLE_ROWS)
+        dialect = _find_dialect(sample, format, options)
+        head, rows = peek(_split(lines, dialect), SAMPLE_ROWS)
+        table = find_table(head, options, display_name(paths[0]))
+        table.dialect = dialect
+        rows = islice(rows, len(table.top), None)
+        if format == "csv":
+            rows = ([c[1:] if c[:1] == "'" and _FORMULA.match(c) else c for c in row] for row in rows)
+        # An unquoted comma shifts the cells after it, and would pair the two halves of one sentence.
+        records = read_records(rows, table, exact_width=bool(table.top) and dialect.separator != "\t")
+        yield Corpus(format, records, table.sides.source_lang, table.sides.target_lang, table)
+
+
+def _find_dialect(sample: list[str], format: str, options: ReadOptions) -> Dialect:
+    def fitness(dialect: Dialect) -> tuple[bool, float]:
+        rows = [row for row in _split(sample, dialect) if filled(row)]
+        widths = Counter(len(row) for row in rows if len(row) > 1)
+        regular = max(widths.values(), default=0) / max(len(rows), 1)
+        if format == "tsv" and dialect.separator == "\t":
+            regular = 1.0 if widths else 0.5
+        elif format == "tsv" and regular < 0.9:  # commas in a file with one column separate nothing
+            regular = 0.0
+        return find_header(rows, options) is not None, regular
+
+    dialects = [
+        Dialect(separator, len(separator) == 1 and (format == "csv" or _is_quoted(sample, separator)))
+        for separator in _SEPARATORS
+        if any(separator in line for line in sample)
+    ]
+    usual = Dialect("\t", _is_quoted(sample, "\t")) if format == "tsv" else Dialect(",", True)
+    return max(dialects if usual in dialects else [*dialects, usual], key=fitness)
+
+
+def _is_quoted(sample: list[str], separator: str) -> bool:
+    """Whether a spreadsheet or a CSV library wrote this: all quotes are its own, and some must be."""
+    text = "".join(sample)
+    edge = re.escape(separator) + r"\r\n"
+    cell = re.compile(rf"(?<![^{edge}]){_QUOTED_CELL}(?![^{edge}])")
+    unquoted = cell.sub("", text)
+    if len(sample) == SAMPLE_ROWS:  # the sample may end inside a cell
+        unquoted = unquoted[: -len(sample[-1]) or None]
+    if '"' in unquoted or '"' not in text:
+        return False
+    insides = [found[1:-1] for found in cell.findall(text)]
+    all_quoted = len(sample) > 2 and all(f'{separator}"' in line for line in sample if line.strip())
+    has_escapes = any('""' in inside and inside.strip('"') for inside in insides)
+    # Two lines that open and close a speech are not one cell, as they hold separators too.
+    has_line_breaks = any("\n" in inside and separator not in inside for inside in insides)
+    return has_escapes or has_line_breaks or (all_quoted and text.startswith('"'))
+
+
+def _split(lines: Iterable[str], dialect: Dialect) -> Iterator[Row]:
+    separator = dialect.separator
+    if dialect.quoted:
+        return _split_quoted(iter(lines), separator)
+    return (line.rstrip("\r\n").split(separator) for line in lines)
+
+
+def _split_quoted(lines: Iterator[str], separator: str) -> Iterator[Row]:
+    """Rows by CSV's rules, but a line whose quote never closes is text, and swallows no other line."""
+    csv.field_size_limit(max(csv.field_size_limit(), 2**31 - 1))
+    returned: deque[str] = deque()
+
+    def following(taken: list[str]) -> Iterator[str]:
+        yield taken[0]
+        while len(taken) < _MOST_LINES_IN_A_ROW and (
+            line := returned.popleft() if returned else next(lines, "")
+        ):
+            taken.append(line)
+            yield line
+
+    while line := returned.popleft() if returned else next(lines, ""):
+        taken = [line]
+        row = QuotedRow(line.rstrip("\r\n").split(separator))
+        if '"' in line:
+            spaced = f'{separator} "' in line and f'{separator}"' not in line and line.startswith('"')
+            try:
+                row[:] = next(
+                    csv.reader(following(taken), delimiter=separator, strict=True, skipinitialspace=spaced)
+                )
+            except csv.Error:
+                returned.extendleft(reversed(taken[1:]))
+                del taken[1:]
+        row.text = "".join(taken).rstrip("\r\n")
+        yield row
+
+
+def single_line(text: str) -> str:
+    """Tabs and line breaks become spaces, for formats that have no way to escape them."""
+    return text.replace("\r\n", " ").replace("\n", " ").replace("\r", " ").replace("\t", " ")
+
+
+class DelimitedWriter(TableWriter):
+    def start(self) -> None:
+        self._is_csv = self.options.format == "csv"
+        usual = Dialect(",", True) if self._is_csv else Dialect("\t", False)
+        self._dialect: Dialect = self.layout.dialect if self.layout else usual
+        self._needs_quotes = re.compile(rf'["\r\n]|{re.escape(self._dialect.separator)}|^ ')
+        self._write = self.streams[0].write
+        self._is_first_row = False
+        if self._is_csv:
+            self._write(encode("\ufeff"))  # without it, Excel reads UTF-8 in the system's code page
+        super().start()
+        self._is_first_row = not self.has_header
+
+    def wants_header(self) -> bool:
+        return self._is_csv and self.layout is None
+
+    def cell(self, value: Any) -> str:
+        text = as_text(value)
+        if self._dialect.quoted:
+            return text
+        # Lists are joined by commas, which may be the separator.
+        return single_line(text).replace(self._dialect.separator, " ")
+
+    def write_row(self, row: Row) -> None:
+        if self._is_first_row:
+            self._is_first_row = False
+            if _could_be_header(row):
+                self.write_row(self.names)
+        if not self._dialect.quoted:
+            line = self._dialect.separator.join(row)
+        elif isinstance(row, QuotedRow) and not self._is_csv:
+            line = row.text
+        else:
+            line = self._dialect.separator.join(map(self._quote, row))
+        self._write(encode(line + "\n"))
+
+    def _quote(self, cell: str) -> str:
+        if self._is_csv and _FORMULA.match(cell):
+            cell = "'" + cell
+        return '"' + cell.replace('"', '""') + '"' if self._needs_quotes.search(cell) else cell
+
+
+def _could_be_header(row: Row) -> bool:
+    with suppress(InputError):
+        return find_header([row], ReadOptions()) is not None
+    return True
+
+
+WRITER = DelimitedWriter

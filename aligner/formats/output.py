@@ -1,0 +1,107 @@
+"""Writing a file so that nothing appears under its name until it is whole."""
+
+import codecs
+import os
+import shutil
+import sys
+from collections.abc import Iterator
+from contextlib import contextmanager
+from pathlib import Path
+from typing import IO, Any
+
+from aligner.errors import InputError
+from aligner.formats.streams import COMPRESSIONS, STANDARD_STREAM, StrPath
+
+_being_written: set[Path] = set()
+
+
+@contextmanager
+def open_output(path: StrPath) -> Iterator[IO[bytes]]:
+    """A binary stream, compressed as the extension says. `-` is standard output."""
+    suffix = Path(path).suffix.lower()
+    with _open_destination(path) as file:
+        if suffix not in COMPRESSIONS:
+            yield file
+            return
+        from xopen import xopen
+
+        compression: Any = suffix[1:]
+        with xopen(file, "wb", threads=0, format=compression) as compressed:
+            yield compressed
+
+
+def is_stream(path: StrPath) -> bool:
+    """Whether this is a standard stream, a device or a pipe, rather than a file's name."""
+    if path == STANDARD_STREAM:
+        return True
+    file = Path(path).absolute()
+    is_descriptor = file.parent in (Path("/dev"), Path("/dev/fd"), Path("/proc/self/fd"))
+    return file.exists() and (is_descriptor or not (file.is_file() or file.is_dir()))
+
+
+@contextmanager
+def _open_destination(path: StrPath) -> Iterator[IO[bytes]]:
+    if path == STANDARD_STREAM:
+        sys.stdout.flush()
+        yield sys.stdout.buffer
+        sys.stdout.buffer.flush()
+        return
+    with _naming_failures(path):
+        device = Path(path).open("ab") if is_stream(path) else None  # noqa: SIM115
+    with device or _open_partial(path) as file:
+        yield file
+
+
+@contextmanager
+def _open_partial(path: StrPath) -> Iterator[IO[bytes]]:
+    final = Path(path).resolve()
+    if final.is_dir():
+        raise InputError(f"cannot write {path}: it is a folder")
+    if final in _being_written:
+        raise InputError(f"{path} is named for two outputs; give each its own file")
+    partial = final.with_name(f".{final.name}.partial")
+    with _naming_failures(path):
+        partial.unlink(missing_ok=True)
+        file = partial.open("xb")
+    identity = os.fstat(file.fileno())
+
+    def is_ours() -> bool:
+        return partial.exists() and os.path.samestat(identity, partial.stat())
+
+    _being_written.add(final)
+    try:
+        with file:
+            if final.exists():
+                shutil.copymode(final, partial)
+            yield file
+            file.flush()
+            os.fsync(file.fileno())
+            if not is_ours():
+                raise InputError(f"another run is writing {path}")
+        partial.replace(final)
+    finally:
+        _being_written.discard(final)
+        if is_ours():
+            partial.unlink()
+
+
+@contextmanager
+def _naming_failures(path: StrPath) -> Iterator[None]:
+    try:
+        yield
+    except OSError as error:
+        raise InputError(f"cannot write {path}: {error.strerror}") from error
+
+
+def encode(text: str) -> bytes:
+    """UTF-8. Bytes that could not be decoded go out as they came in; other lone surrogates as `\\udXXX`."""
+    return text.encode("utf-8", "aligner.restore")
+
+
+def _restore(error: UnicodeError) -> tuple[bytes, int]:
+    assert isinstance(error, UnicodeEncodeError)
+    codes = map(ord, error.object[error.start : error.end])
+    return b"".join(bytes([c & 0xFF]) if 0xDC80 <= c <= 0xDCFF else b"\\u%04x" % c for c in codes), error.end
+
+
+codecs.register_error("aligner.restore", _restore)

@@ -1,0 +1,141 @@
+"""What every corpus format reads into, and writes from."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Iterator, Mapping, Sequence
+from dataclasses import dataclass
+from datetime import datetime
+from itertools import chain, islice
+from typing import IO, Any, TypeVar
+
+from aligner.errors import InputError
+from aligner.pair import Pair
+
+T = TypeVar("T")
+
+OPTIONAL_PAIR_FIELDS = ("id", "source_translation", "target_translation")
+
+
+@dataclass(slots=True)
+class Record:
+    """One row or unit of a corpus. It stays valid after the reader has moved on, and can be pickled."""
+
+    pair: Pair
+    fields: Mapping[str, Any]  # what the file holds beside the two texts, by lower-case name
+    payload: Any = None  # the format's own form of the row, for writing it back whole
+    malformed: bool = False
+
+    def field(self, name: str) -> str | None:
+        """A field as text, spelled alike in all formats (`0.5`, `true`, `a,b`); None if absent or empty."""
+        return as_text(self.fields.get(name.lower())).strip() or None
+
+    def number(self, name: str) -> float | None:
+        text = self.field(name)
+        try:
+            return None if text is None else float(text.replace(",", "."))
+        except ValueError:
+            raise InputError(f"{name} is {text!r}, not a number, beside {self.pair.source[:60]!r}") from None
+
+
+@dataclass(slots=True)
+class Corpus:
+    """A one-pass stream of records, and the languages that the file declares."""
+
+    format: str
+    records: Iterator[Record]
+    source_lang: str | None = None
+    target_lang: str | None = None
+    layout: Any = None  # what surrounds the records: a header row, an XML envelope
+    pair_fields: tuple[str, ...] = ()  # those of OPTIONAL_PAIR_FIELDS that its pairs have
+
+    def __iter__(self) -> Iterator[Record]:
+        return self.records
+
+
+@dataclass(frozen=True, slots=True)
+class ReadOptions:
+    source_lang: str | None = None
+    target_lang: str | None = None
+    encoding: str | None = None
+    columns: Sequence[str | int] | None = None
+
+
+@dataclass(frozen=True, slots=True)
+class WriteOptions:
+    format: str
+    like: Corpus | None
+    source_lang: str | None
+    target_lang: str | None
+    fields: tuple[str, ...]
+    created: datetime | None
+
+
+class Writer(ABC):
+    holds_fields = True
+
+    def __init__(self, streams: Sequence[IO[bytes]], options: WriteOptions) -> None:
+        self.streams = streams
+        self.options = options
+        like = options.like
+        self._same_format = like is not None and like.format == options.format
+        self.layout = like.layout if like and self._same_format else None
+        self.start()
+
+    def write(self, record: Record | Pair, annotations: Mapping[str, Any] | None = None) -> None:
+        """Add a record of `like`, or any pair. Of the annotations, those named in `fields` are written."""
+        pair, payload = (record, None) if isinstance(record, Pair) else (record.pair, record.payload)
+        values = {}
+        if self.options.fields:
+            given = annotations or {}
+            for name in self.options.fields:
+                values[name] = given.get(name, getattr(pair, name) if name in OPTIONAL_PAIR_FIELDS else None)
+        self.add(pair, payload if self._same_format else None, values)
+
+    def can_carry(self, pair: Pair) -> bool:
+        """False for a one-sided link that has no proper place in this format. `write` still takes it."""
+        return True
+
+    @abstractmethod
+    def add(self, pair: Pair, payload: Any, values: dict[str, Any]) -> None: ...
+
+    def start(self) -> None:  # noqa: B027
+        """Write what comes before the first record."""
+
+    def finish(self) -> None:  # noqa: B027
+        """Write what comes after the last record. A run that failed never gets here."""
+
+    def release(self) -> None:  # noqa: B027
+        """Free what `start` took, whether or not the run failed."""
+
+
+def as_text(value: Any) -> str:
+    if isinstance(value, str):
+        return value
+    if isinstance(value, bool):
+        return "true" if value else "false"
+    if isinstance(value, list | tuple):
+        return ",".join(map(as_text, value))
+    return "" if value is None else str(value)
+
+
+def optional_fields(pair: Pair) -> dict[str, Any]:
+    return {name: value for name in OPTIONAL_PAIR_FIELDS if (value := getattr(pair, name)) is not None}
+
+
+def make_pair(source: str, target: str, fields: Mapping[str, Any], unit_id: str | None = None) -> Pair:
+    """A pair with the id and the translations that `fields` hold."""
+    if not fields:
+        return Pair(source, target, unit_id)
+    pair_id = fields.get("id", unit_id)
+    return Pair(
+        source,
+        target,
+        pair_id if isinstance(pair_id, int) else as_text(pair_id) or None,
+        as_text(fields.get("source_translation")) or None,
+        as_text(fields.get("target_translation")) or None,
+    )
+
+
+def peek(items: Iterator[T], count: int) -> tuple[list[T], Iterator[T]]:
+    """The first items, and the whole stream again."""
+    head = list(islice(items, count))
+    return head, chain(head, items)

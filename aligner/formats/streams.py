@@ -1,0 +1,120 @@
+"""Reading bytes and text from files, pipes and standard input, compressed or not."""
+
+import codecs
+import io
+import os
+import sys
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+from typing import IO, Any
+
+from aligner.errors import InputError
+from aligner.formats.record import peek
+
+StrPath = str | os.PathLike[str]
+
+STANDARD_STREAM = "-"
+COMPRESSIONS = (".gz", ".xz", ".zst", ".bz2")
+SAMPLE_BYTES = 200_000
+
+
+def extension(path: StrPath) -> str:
+    """In lower case, and past any compression: `A.TMX.gz` -> `.tmx`."""
+    name = Path(Path(path).name.lower())
+    return Path(name.stem).suffix if name.suffix in COMPRESSIONS else name.suffix
+
+
+def display_name(path: StrPath) -> str:
+    return "standard input" if path == STANDARD_STREAM else os.fspath(path)
+
+
+class _Source(io.RawIOBase):
+    """A stream whose head can be looked at first, even in a pipe, and whose failures name the file."""
+
+    def __init__(self, stream: IO[bytes], name: str) -> None:
+        self._stream, self._name = stream, name
+        self.head = self._read(SAMPLE_BYTES)
+        self._unread = io.BytesIO(self.head)
+
+    def readable(self) -> bool:
+        return True
+
+    def readinto(self, buffer: Any) -> int:
+        data = self._unread.read(len(buffer)) or self._read(len(buffer))
+        buffer[: len(data)] = data
+        return len(data)
+
+    def _read(self, size: int) -> bytes:
+        try:
+            return self._stream.read(size)
+        except Exception as error:  # each decompressor has its own exception classes
+            raise InputError(f"{self._name} is damaged or cut off: {error}") from error
+
+
+@contextmanager
+def open_bytes(path: StrPath) -> Iterator[tuple[IO[bytes], bytes]]:
+    """The decompressed stream, and a copy of its head."""
+    from xopen import xopen
+
+    with ExitStack() as stack:
+        try:
+            file = sys.stdin.buffer if path == STANDARD_STREAM else stack.enter_context(Path(path).open("rb"))
+        except OSError as error:
+            raise InputError(f"cannot read {path}: {error.strerror}") from error
+        # xopen gets a stream without a name, so that content and not spelling decides the compression.
+        nameless = io.BufferedReader(_Source(file, display_name(path)), 1 << 16)
+        source = _Source(stack.enter_context(xopen(nameless, "rb", threads=0)), display_name(path))
+        yield io.BufferedReader(source, 1 << 16), source.head
+
+
+def choose_encoding(data: bytes, encoding: str | None) -> str:
+    """The codec for a text that starts with `data`: the one given, else chardet's answer."""
+    if encoding is None:
+        import chardet
+
+        encoding = chardet.detect(_without_damaged_lines(data[:SAMPLE_BYTES]))["encoding"]
+        if encoding in (None, "ascii"):  # the sample says nothing about what follows it
+            encoding = "utf-8"
+    try:
+        "a".encode(encoding or "")
+    except (LookupError, UnicodeError):
+        raise InputError(f"unknown encoding {encoding!r}; use one such as utf-8, gb18030 or cp1252") from None
+    return codecs.lookup(encoding or "").name
+
+
+def _without_damaged_lines(sample: bytes) -> bytes:
+    """One stray byte makes chardet rule out UTF-8, which would garble every other row of a crawl."""
+    lines = [line for line in sample.split(b"\n") if not line.isascii()]
+    sound = [line for line in lines if line.decode(errors="ignore").encode() == line]
+    return b"\n".join(sound) if len(lines) > len(sound) > len(lines) / 2 else sample
+
+
+@contextmanager
+def open_lines(path: StrPath, encoding: str | None) -> Iterator[Iterator[str]]:
+    """Lines with their endings. A byte that cannot be decoded becomes a lone surrogate, so it is not lost."""
+    with open_bytes(path) as (stream, head):
+        codec = choose_encoding(head, encoding)
+        errors = "replace" if codec.startswith(("utf-16", "utf-32", "iso2022")) else "surrogateescape"
+        start = head.decode(codec, "replace")
+        refuse_binary(start, path)
+        text = io.TextIOWrapper(stream, codec, errors, newline=line_ending(start))
+        try:
+            if start.startswith("\ufeff"):
+                text.read(1)
+            _, lines = peek(text, 1)
+        except UnicodeError as error:
+            raise InputError(f"{display_name(path)} is not {codec}: {error}") from error
+        yield lines
+
+
+def line_ending(text: str) -> str:
+    """LF, so that a lone CR stays inside its line; but CR for a file that has no other line ending."""
+    return "\r" if "\n" not in text and text.count("\r") > 1 else "\n"
+
+
+def refuse_binary(start: str, path: StrPath) -> None:
+    if start.startswith(("PK\x03\x04", "%PDF-")) or start.count("\0") > 2 + len(start) // 50:
+        raise InputError(
+            f"{display_name(path)} is not a text file; check its extension, or name its encoding (--encoding)"
+        )

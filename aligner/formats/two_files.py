@@ -1,0 +1,64 @@
+"""Two files, a language each, that correspond line by line."""
+
+from collections.abc import Iterator, Sequence
+from contextlib import contextmanager
+from itertools import zip_longest
+from typing import Any
+
+from aligner.errors import InputError
+from aligner.formats.delimited import single_line
+from aligner.formats.output import encode, is_stream
+from aligner.formats.record import Corpus, ReadOptions, Record, Writer
+from aligner.formats.streams import StrPath, display_name, open_lines
+from aligner.pair import Pair
+
+
+@contextmanager
+def read(paths: Sequence[StrPath], format: str, options: ReadOptions) -> Iterator[Corpus]:
+    if not any(map(is_stream, paths)):
+        # Counting first is cheap, and saves learning of a mismatch after hours of scoring.
+        with _open_line_pairs(paths, options) as lines:
+            for _ in lines:
+                pass
+    with _open_line_pairs(paths, options) as lines:
+        pairs = (Pair(source.rstrip("\r\n"), target.rstrip("\r\n")) for source, target in lines)
+        yield Corpus(format, (Record(pair, {}, pair) for pair in pairs))
+
+
+@contextmanager
+def _open_line_pairs(paths: Sequence[StrPath], options: ReadOptions) -> Iterator[Iterator[tuple[str, str]]]:
+    with open_lines(paths[0], options.encoding) as sources, open_lines(paths[1], options.encoding) as targets:
+        yield _in_step(sources, targets, paths)
+
+
+def _in_step(
+    sources: Iterator[str], targets: Iterator[str], paths: Sequence[StrPath]
+) -> Iterator[tuple[str, str]]:
+    """Blank lines past the other file's end are no mismatch."""
+    shared, surplus, has_surplus_text = 0, [0, 0], False
+    for source, target in zip_longest(sources, targets, fillvalue=""):
+        if source and target:
+            shared += 1
+            yield source, target
+        else:
+            surplus[not source] += 1
+            has_surplus_text |= not (source or target).isspace()
+    if has_surplus_text:
+        raise InputError(
+            f"{display_name(paths[0])} has {shared + surplus[0]} lines and {display_name(paths[1])} has "
+            f"{shared + surplus[1]}; they must correspond line by line, or be aligned first"
+        )
+
+
+class TwoFileWriter(Writer):
+    holds_fields = False
+
+    def add(self, pair: Pair, payload: Any, values: dict[str, Any]) -> None:
+        source, target = pair.source, pair.target
+        if payload is None:
+            source, target = single_line(source), single_line(target)
+        self.streams[0].write(encode(source + "\n"))
+        self.streams[1].write(encode(target + "\n"))
+
+
+WRITER = TwoFileWriter
