@@ -1,0 +1,81 @@
+"""The two ways to run an encoder on a batch of token ids."""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import TYPE_CHECKING, Any, Protocol
+
+import ctranslate2
+import numpy as np
+
+from aligner import hardware
+from aligner.arrays import Floats
+
+if TYPE_CHECKING:
+    from sentence_transformers import SentenceTransformer
+
+
+class Backend(Protocol):
+    workers: int  # batches that are worth running at once
+    batch_tokens: int
+
+    def run(self, batch: list[list[int]]) -> tuple[Floats, Sequence[Floats]]:
+        """Each row's sentence vector, and its token vectors (any padding comes last)."""
+
+
+class Int8Backend:
+    """CTranslate2, followed by the model's pooling and dense layers."""
+
+    def __init__(self, folder: Path, pooling: str, dense: Sequence[tuple[Floats, Floats, bool]] = ()) -> None:
+        device = hardware.device()
+        # One batch to a core beats all cores on one batch, most of all on a busy machine.
+        self.workers, self.batch_tokens = (hardware.cores(), 512) if device == "cpu" else (2, 8192)
+        self._model = ctranslate2.Encoder(
+            str(folder),
+            device=device,
+            compute_type="int8" if device == "cpu" else "auto",
+            inter_threads=self.workers,
+            intra_threads=1,
+        )
+        self._pooling, self._dense = pooling, dense
+
+    def run(self, batch: list[list[int]]) -> tuple[Floats, Sequence[Floats]]:
+        output = self._model.forward_batch(batch).last_hidden_state
+        if output.device != "cpu":
+            output = output.to(ctranslate2.DataType.float32).to_device(ctranslate2.Device.cpu)
+        states = [row[: len(ids)] for row, ids in zip(np.array(output), batch, strict=True)]
+        vectors = np.stack([row[0] if self._pooling == "cls" else row.mean(axis=0) for row in states])
+        for weight, bias, squashed in self._dense:
+            # einsum, unlike BLAS, starts no threads that would spin against the encoder's.
+            vectors = np.einsum("bi,oi->bo", vectors, weight) + bias
+            vectors = np.tanh(vectors) if squashed else vectors
+        return vectors, states
+
+
+class LibraryBackend:
+    """sentence-transformers itself, for models that cannot be converted."""
+
+    workers = 1
+    batch_tokens = 2048
+
+    def __init__(self, model: "SentenceTransformer") -> None:
+        self._model: Any = model.eval()
+
+    def run(self, batch: list[list[int]]) -> tuple[Floats, Sequence[Floats]]:
+        import torch
+        from torch.nn.utils.rnn import pad_sequence
+
+        rows = [torch.tensor(ids, device=self._model.device) for ids in batch]
+        with torch.inference_mode():
+            if table := getattr(self._model[0], "embedding", None):  # static embeddings take one flat list
+                starts = torch.tensor([0, *map(len, batch[:-1])], device=self._model.device).cumsum(0)
+                output = self._model({"input_ids": torch.cat(rows), "offsets": starts})
+                states = [table.weight[row] for row in rows]
+            else:
+                ids = pad_sequence(rows, True, self._model.tokenizer.pad_token_id or 0)
+                mask = pad_sequence([torch.ones_like(row) for row in rows], True)
+                output = self._model({"input_ids": ids, "attention_mask": mask})
+                states = output["token_embeddings"]
+            return (
+                output["sentence_embedding"].float().cpu().numpy(),
+                [row.float().cpu().numpy() for row in states],
+            )

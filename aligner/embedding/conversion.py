@@ -1,0 +1,137 @@
+"""A sentence-transformers model into the cache, as int8 where that gives the same vectors.
+
+This is the only part of embedding that needs torch or the network.
+"""
+
+import logging
+import shutil
+from dataclasses import replace
+from importlib.resources import files
+from pathlib import Path
+from typing import Any
+
+import numpy as np
+import torch
+from ctranslate2.converters import TransformersConverter
+from sentence_transformers import SentenceTransformer
+from tokenizers import Regex, Tokenizer, models, pre_tokenizers
+
+from aligner import hardware
+from aligner.arrays import Floats
+from aligner.embedding.backends import LibraryBackend
+from aligner.embedding.encoder import Encoder, Frame
+from aligner.embedding.layout import Manifest, int8_backend, read_tokenizer
+from aligner.errors import ModelUnavailableError
+from aligner.model_cache import fingerprint
+
+log = logging.getLogger(__name__)
+
+_MIN_COSINE_WITH_ORIGINAL = 0.99
+
+
+def load_original(name: str, revision: str | None = None, device: str | None = None) -> SentenceTransformer:
+    try:
+        model: SentenceTransformer = SentenceTransformer(
+            name, revision=None if Path(name).is_dir() else revision, device=device or hardware.device()
+        )
+    except Exception as error:  # the hub, its HTTP client and the file system each have their own
+        raise ModelUnavailableError(
+            f"The encoder {name} could not be loaded ({str(error).splitlines()[0]}). Connect to huggingface.co "
+            "once, or set ALIGNER_ENCODER to a folder that holds a sentence-transformers model."
+        ) from error
+    return model
+
+
+def convert(name: str, folder: Path) -> None:
+    log.info("Preparing the encoder %s. This happens once.", name)
+    model: Any = load_original(name, device="cpu")
+    _save_tokenizer(model, folder)
+    tokenizer = read_tokenizer(folder)
+    revision = None if Path(name).is_dir() else model.model_card_data.base_model_revision
+    manifest = Manifest(revision=revision or fingerprint(name), frame=_frame(model, tokenizer))
+
+    sample = files("aligner.models").joinpath("reference_sentences.txt").read_text("utf-8").splitlines()
+    original = Encoder(name, manifest.revision, tokenizer, manifest.frame, LibraryBackend(model))
+    expected = dict(original.embed(sample))
+    arrays = {"token_mean": np.concatenate([embedding.tokens for embedding in expected.values()]).mean(axis=0)}
+    try:
+        pooling, squashed, dense = _head(model)
+        candidate = replace(manifest, pooling=pooling, squashed=squashed)
+        _save_int8(model, folder / "int8")
+        converted = replace(original, backend=int8_backend(folder, candidate, dense))
+        cosine = np.mean([found.vector @ expected[index].vector for index, found in converted.embed(sample)])
+        if not cosine >= _MIN_COSINE_WITH_ORIGINAL:
+            raise ValueError(f"int8 vectors have a cosine of only {cosine:.3f} with the original's")
+        manifest, arrays = candidate, arrays | dense
+    except (ValueError, KeyError, AttributeError, AssertionError) as reason:
+        log.warning("%s will run through sentence-transformers, which is slower: %s", name, reason)
+        shutil.rmtree(folder / "int8", ignore_errors=True)
+    manifest.save(folder, arrays)
+
+
+def convert_first_layers(name: str, revision: str, depth: int, folder: Path) -> None:
+    """CTranslate2 returns only a model's last layer, so a middle one needs a truncated copy."""
+    log.info("Preparing the first %d layers of %s. This happens once.", depth, name)
+    model: Any = load_original(name, revision, device="cpu")
+    model[0].auto_model.config.num_hidden_layers = depth
+    _save_int8(model, folder / "int8")
+
+
+def _save_tokenizer(model: Any, folder: Path) -> None:
+    tokenizer = Tokenizer.from_str(getattr(model.tokenizer, "backend_tokenizer", model.tokenizer).to_str())
+    tokenizer.no_padding()
+    tokenizer.no_truncation()
+    if isinstance(tokenizer.model, models.WordPiece):
+        # WordPiece gives up on a longer run, which in Thai is an ordinary sentence.
+        longest = Regex(f".{{1,{tokenizer.model.max_input_chars_per_word}}}")
+        tokenizer.pre_tokenizer = pre_tokenizers.Sequence(
+            [tokenizer.pre_tokenizer, pre_tokenizers.Split(longest, "isolated")]
+        )
+    tokenizer.save(str(folder / "tokenizer.json"), pretty=False)
+
+
+def _frame(model: Any, tokenizer: Tokenizer) -> Frame:
+    is_static = isinstance(model.tokenizer, Tokenizer)
+    probe = tokenizer.encode("a", add_special_tokens=not is_static)
+    own = [position for position, sequence in enumerate(probe.sequence_ids) if sequence is not None]
+    prompt = model.prompts.get(model.default_prompt_name, "").strip()
+    before = probe.ids[: own[0]] + tokenizer.encode(prompt, add_special_tokens=False).ids
+    after = probe.ids[own[-1] + 1 :]
+    return Frame(before, after, int(min(model.max_seq_length or 512, 512)) - len(before) - len(after))
+
+
+def _head(model: Any) -> tuple[str, list[bool], dict[str, Floats]]:
+    """The pooling mode, which dense layers end in tanh, and their weights."""
+    pooling = model[1].get_config_dict()["pooling_mode"] if len(model) > 1 else None
+    if pooling not in ("cls", "mean"):
+        raise ValueError(f"its pooling is {pooling}")
+    layers = [module for module in list(model)[2:] if type(module).__name__ != "Normalize"]
+    arrays = {}
+    for index, layer in enumerate(layers):
+        linear = layer.linear
+        bias = torch.zeros(linear.out_features) if linear.bias is None else linear.bias
+        arrays[f"weight{index}"] = linear.weight.detach().float().numpy()
+        arrays[f"bias{index}"] = bias.detach().float().numpy()
+    return pooling, [isinstance(layer.activation_function, torch.nn.Tanh) for layer in layers], arrays
+
+
+def _save_int8(model: Any, folder: Path) -> None:
+    network = model[0].auto_model
+
+    class Converter(TransformersConverter):  # type: ignore[misc]
+        """Converts the model that is already in memory."""
+
+        def load_model(self, model_class: type, *args: object, **options: object) -> object:
+            if isinstance(network, model_class):
+                return network
+            # RoBERTa-style loaders expect a classifier around the network.
+            with torch.device("meta"):
+                wrapper = model_class(network.config)
+            setattr(wrapper, wrapper.base_model_prefix, network)
+            return wrapper
+
+        def load_tokenizer(self, *args: object, **options: object) -> object:
+            return model.tokenizer
+
+    network.config.save_pretrained(folder)
+    Converter(str(folder)).convert(str(folder), quantization="int8", force=True)

@@ -1,0 +1,47 @@
+"""The files of a converted encoder."""
+
+import json
+from collections.abc import Mapping
+from dataclasses import asdict, dataclass, field
+from pathlib import Path
+from typing import Self
+
+import numpy as np
+from tokenizers import Tokenizer
+
+from aligner.arrays import Floats
+from aligner.embedding.backends import Int8Backend
+from aligner.embedding.encoder import Frame
+
+# Raise the number when these files, or the reference sentences, change.
+CACHE_KIND = "encoders-v1"
+
+
+@dataclass(frozen=True)
+class Manifest:
+    revision: str
+    frame: Frame
+    pooling: str | None = None  # None where the model could not be converted
+    squashed: list[bool] = field(default_factory=list)  # for each dense layer: does it end in tanh?
+
+    def save(self, folder: Path, arrays: Mapping[str, Floats]) -> None:
+        (folder / "encoder.json").write_text(json.dumps(asdict(self)))
+        np.savez(folder / "arrays.npz", allow_pickle=False, **arrays)
+
+    @classmethod
+    def read(cls, folder: Path) -> tuple[Self, dict[str, Floats]]:
+        fields = json.loads((folder / "encoder.json").read_text())
+        with np.load(folder / "arrays.npz") as arrays:
+            return cls(**fields | {"frame": Frame(**fields["frame"])}), dict(arrays)
+
+
+def read_tokenizer(folder: Path) -> Tokenizer:
+    tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
+    tokenizer.encode_special_tokens = True  # "[SEP]" in a user's sentence is text
+    return tokenizer
+
+
+def int8_backend(folder: Path, manifest: Manifest, arrays: Mapping[str, Floats]) -> Int8Backend:
+    assert manifest.pooling
+    dense = [(arrays[f"weight{n}"], arrays[f"bias{n}"], tanh) for n, tanh in enumerate(manifest.squashed)]
+    return Int8Backend(folder / "int8", manifest.pooling, dense)

@@ -1,0 +1,64 @@
+"""Encoders by name: converted on first use, and loaded once."""
+
+from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
+from functools import cache
+from pathlib import Path
+from threading import Lock
+
+from aligner.embedding.backends import Backend, Int8Backend, LibraryBackend
+from aligner.embedding.encoder import Encoder
+from aligner.embedding.layout import CACHE_KIND, Manifest, int8_backend, read_tokenizer
+from aligner.errors import InputError
+from aligner.model_cache import build_once, cache_folder
+from aligner.settings import Settings
+
+_loading = Lock()
+
+
+def load_encoder(name: str | None = None) -> Encoder:
+    """`name` is a sentence-transformers model or folder; ALIGNER_ENCODER by default."""
+    name = name or Settings().encoder
+    with _loading:
+        return _load(name, cache_folder(CACHE_KIND, name))
+
+
+def first_layers(encoder: Encoder, depth: int | None) -> Encoder:
+    """The same encoder stopped after `depth` layers, with its tokens' mean as the sentence vector."""
+    if depth is None:
+        return encoder
+    if not isinstance(encoder.backend, Int8Backend):
+        raise InputError(f"{encoder.name} cannot be converted to int8, so it cannot be stopped at a layer.")
+    with _loading:
+        return _truncate(encoder, depth)
+
+
+@cache
+def _load(name: str, folder: Path) -> Encoder:
+    def build(partial: Path) -> None:
+        from aligner.embedding.conversion import convert
+
+        convert(name, partial)
+
+    manifest, arrays = Manifest.read(build_once(folder, build))
+    backend: Backend
+    with ThreadPoolExecutor(1) as pool:
+        if manifest.pooling:
+            loading = pool.submit(int8_backend, folder, manifest, arrays)
+            tokenizer, backend = read_tokenizer(folder), loading.result()
+        else:
+            from aligner.embedding.conversion import load_original
+
+            tokenizer, backend = read_tokenizer(folder), LibraryBackend(load_original(name, manifest.revision))
+    return Encoder(name, manifest.revision, tokenizer, manifest.frame, backend, arrays["token_mean"])
+
+
+@cache
+def _truncate(encoder: Encoder, depth: int) -> Encoder:
+    def build(partial: Path) -> None:
+        from aligner.embedding.conversion import convert_first_layers
+
+        convert_first_layers(encoder.name, encoder.revision, depth, partial)
+
+    folder = Path(f"{cache_folder(CACHE_KIND, encoder.name)}-{encoder.revision[:8]}-layers{depth}")
+    return replace(encoder, backend=Int8Backend(build_once(folder, build) / "int8", "mean"))
