@@ -2,7 +2,7 @@
 
 import os
 from collections.abc import Iterator, Sequence
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack, contextmanager, suppress
 from datetime import UTC, datetime
 from importlib import import_module
 from types import ModuleType
@@ -19,7 +19,7 @@ from aligner.formats.record import (
     peek,
 )
 from aligner.formats.streams import STANDARD_STREAM, StrPath, extension
-from aligner.text.languages import canonical
+from aligner.text.languages import UNDETERMINED, canonical
 
 TWO_FILES = "two_files"
 CORPUS_FORMATS = ("tsv", "csv", "jsonl", "xlsx", "tmx", "xliff", "xliff2")
@@ -66,6 +66,7 @@ def read_corpus(
     with _module(format).read(
         files, format, ReadOptions(source_lang, target_lang, encoding, columns)
     ) as corpus:
+        corpus.source_lang, corpus.target_lang = _declared(corpus.source_lang), _declared(corpus.target_lang)
         head, corpus.records = peek(corpus.records, 200)
         present = {name for record in head for name in optional_fields(record.pair)}
         corpus.pair_fields = tuple(name for name in OPTIONAL_PAIR_FIELDS if name in present)
@@ -125,6 +126,14 @@ def _as_list(paths: StrPath | Sequence[StrPath]) -> list[StrPath]:
 def _check_languages(*codes: str | None) -> None:
     for code in filter(None, codes):
         canonical(code)
+
+
+def _declared(code: str | None) -> str | None:
+    """A file's code counts only if it names a language; else the language is left to be detected."""
+    with suppress(InputError):
+        if code and canonical(code) != UNDETERMINED:
+            return code
+    return None
 
 
 def _choose_format(files: list[StrPath], format: str | None, known: dict[str, str], for_streams: str) -> str:

@@ -1,4 +1,4 @@
-"""TSV and CSV. Either may have any usual separator; in TSV, quotes are text unless the file shows otherwise."""
+"""TSV and CSV, with any usual separator. In TSV, quotes are text unless the file shows otherwise."""
 
 import csv
 import re
