@@ -37,7 +37,7 @@ class LengthMismatch(Rule):
 
 class Untranslated(Rule):
     min_overlap: float = Field(
-        default=0.85, gt=0, le=1, description="The share of each side's words that the other repeats"
+        default=0.7, gt=0, le=1, description="The share of one side's words that the other repeats"
     )
 
 
@@ -45,7 +45,7 @@ class WrongLanguage(Rule):
     min_probability: float = Field(
         default=0.01, ge=0, le=1, description="Reject only if the declared language is less likely than this"
     )
-    min_words: int = Field(default=3, ge=1, description="A side with fewer words, names aside, is not judged")
+    min_words: int = Field(default=2, ge=1, description="A side with fewer words, names aside, is not judged")
 
 
 class Markup(Rule):

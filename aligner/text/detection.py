@@ -22,6 +22,7 @@ _ENGLISH_WORDS = frozenset(
     "the and that with this from have they were would which their there been what you your she his "  # noqa: SIM905
     "are said about when who how should could not it its him our these those than into".split()
 )
+_SHARED_WORDS = frozenset("of to is was for on at by as has had he be will we but an or".split())  # noqa: SIM905
 
 # A few words fit many languages, and then the widely written one is the better guess.
 _PRIORS = {"en": 30.0, "ru": 15.0, "ar": 15.0, "hi": 15.0}
@@ -30,7 +31,7 @@ _PRIORS |= dict.fromkeys(("bn", "cs", "fa", "fi", "id", "nl", "pl", "sv", "sw", 
 
 
 def detect(texts: Sequence[str]) -> str:
-    """The canonical code of the texts' main language, from a bounded sample; `und` if they hold no letters."""
+    """The canonical code of the main language, from a bounded sample; `und` if there are no letters."""
     by_script: defaultdict[str, list[str]] = defaultdict(list)
     for piece in _sample(texts):
         if script := main_script(piece):
@@ -51,7 +52,8 @@ def is_plainly_english(text: str) -> bool:
     """A shortcut that spares most English text the identifier. False says nothing."""
     words = text.lower().split()
     found = len(_ENGLISH_WORDS.intersection(words))
-    return found >= 2 and 16 * found >= len(words)
+    shared = len(_SHARED_WORDS.intersection(words))
+    return found > 0 and 2 * found + shared >= max(4, len(words) / 6)
 
 
 def _sample(texts: Sequence[str]) -> list[str]:

@@ -9,11 +9,19 @@ UNDETERMINED = "und"
 # Country codes that people type for a language, and the code that they mean.
 _MISTAKEN = {"cn": "zh", "jp": "ja", "gr": "el", "cz": "cs", "dk": "da", "ua": "uk", "vn": "vi"}
 
+_CLOSE_RELATIVES = (
+    "zh yue wuu lzh hak nan", "en pcm sco", "bs hr sr cnr", "id ms", "da nb nn no", "cs sk", "af nl", "bg mk",
+    "es an ast ext gl", "ca oc", "de gsw lb", "it lij vec", "ar ary arz", "he hbo", "el grc", "hi bho mai",
+    "xh zu", "st nso tn", "ht gcf gcr", "lv ltg", "tr az crh", "fil bcl", "rw rn", "ku sdh ckb", "uz uzs",
+)  # fmt: skip
+_FAMILIES = {language: frozenset(group.split()) for group in _CLOSE_RELATIVES for language in group.split()}
+
 
 @lru_cache(maxsize=1024)
 def canonical(code: str) -> str:
-    """The language, with its script where that is not the usual one: `en-US` -> `en`, `zh_TW` -> `zh-Hant`."""
-    from langcodes import Language, LanguageTagError
+    """The language, and its script unless that is the usual one: `en-US` -> `en`, `zh_TW` -> `zh-Hant`."""
+    from langcodes import Language
+    from langcodes.tag_parser import LanguageTagError
 
     try:
         tag = Language.get(code.strip()).prefer_macrolanguage()
@@ -39,3 +47,13 @@ def script_of(lang: str) -> str:
     from langcodes import Language
 
     return Language.get(lang).maximize().script or "Latn"
+
+
+def relatives(lang: str) -> frozenset[str]:
+    """The language, and those that a single sentence does not tell from it."""
+    language = base_language(lang)
+    return _FAMILIES.get(language) or frozenset({language})
+
+
+def are_related(one: str, other: str) -> bool:
+    return base_language(other) in relatives(one)

@@ -5,6 +5,7 @@ import re
 HAN = "\u3005-\u3007\u3400-\u4dbf\u4e00-\u9fff\uf900-\ufaff\U00020000-\U000323af"
 KANA = "\u3041-\u30fa\u30fc-\u30ff\uff66-\uff9f"
 HANGUL = "\u1100-\u11ff\u3131-\u318e\uac00-\ud7a3"
+SOUTHEAST_ASIAN = "\u0e00-\u0eff\u1000-\u109f\u1780-\u17ff"  # Thai, Lao, Burmese and Khmer
 QUOTES = "\"'“”„‟‘’‚«»‹›「」『』＂＇〝〞〟﹁﹂﹃﹄"
 CLOSING_BRACKETS = ")]}）］】〕〉》"
 SENTENCE_ENDS = ".!?…。．｡！？‼⁇⁈⁉؟۔।॥։።፧။។៕།\u037e"

@@ -4,8 +4,9 @@ import re
 import unicodedata
 from functools import cache
 
-# A mark between digits, or a minus before one, is part of the number: 1.5 is not 15.
-_IN_NUMBER = re.compile(r"(?<=\d)[.,:/–-](?=\d)|(?<!\w)[-−](?=\d)")
+# What stands between digits, or a minus before one, is part of the numbers: 1.5 is neither 15 nor 1-5.
+_BETWEEN_DIGITS = re.compile(r"(\d)(\W{1,3})(?=\d)")
+_MINUS = re.compile(r"-(?<![a-z\d]-)(?=\d)")
 _ASCII_NOISE = bytes(code for code in range(128) if not chr(code).isalnum() and chr(code) not in "$%+<=>\0")
 
 
@@ -19,11 +20,16 @@ def _noise() -> re.Pattern[str]:
     return re.compile(f"[{''.join(characters)}]+")
 
 
+def _spell_out(found: re.Match[str]) -> str:
+    return f"{found[1]}\0{''.join(found[2].split()).encode('utf-8', 'surrogatepass').hex()}\0"
+
+
 def fold(text: str) -> str:
     """Only for comparing texts; never shown."""
     if not text.isascii():
         text = unicodedata.normalize("NFKC", text)
-    text = _IN_NUMBER.sub("\0", text.casefold())
+    text = _BETWEEN_DIGITS.sub(_spell_out, text.casefold())
+    text = _MINUS.sub("−", text)
     if not text.isascii():
         text = _noise().sub("", text)
     return (
