@@ -1,0 +1,74 @@
+"""From a model on the hub to an int8 CTranslate2 folder in the cache."""
+
+import shutil
+import subprocess
+import sys
+from contextlib import suppress
+from pathlib import Path
+from tempfile import TemporaryDirectory
+
+from aligner.model_cache import build_once, cache_folder
+from aligner.progress import Progress
+from aligner.translation.catalog import Model
+
+SOURCE_TOKENIZER = "source.spm"
+
+# The source tokenizer first. Repositories hold much more, such as the weights for other frameworks.
+_FILES = {
+    "marian": [
+        "source.spm",
+        "target.spm",
+        "vocab.json",
+        "tokenizer_config.json",
+        "config.json",
+        "pytorch_model.bin",
+    ],
+    "t5": ["spiece.model", "tokenizer.json", "tokenizer_config.json", "config.json", "model.safetensors"],
+}
+_HUB_TIMEOUT_SECONDS = 10
+
+
+def converted_folder(model: Model) -> Path:
+    return cache_folder("translators-1", model.repository)
+
+
+def convert_once(model: Model, progress: Progress) -> Path:
+    def build(folder: Path) -> None:
+        files = _FILES[model.family]
+        progress(f"downloading {model.name}", 0, 1)
+        original = _download(model.repository, files)
+        progress(f"downloading {model.name}", 1, 1)
+        progress(f"converting {model.name}", 0, 1)
+        _convert(original, folder)
+        shutil.copyfile(original / files[0], folder / SOURCE_TOKENIZER)
+        progress(f"converting {model.name}", 1, 1)
+
+    return build_once(converted_folder(model), build)
+
+
+def _download(repository: str, files: list[str]) -> Path:
+    from huggingface_hub import HfApi
+
+    hub = HfApi()
+    with suppress(FileNotFoundError):
+        cached = Path(hub.snapshot_download(repository, allow_patterns=files, local_files_only=True))
+        if all((cached / name).exists() for name in files):
+            return cached
+    # The download itself would wait for minutes on a network that drops packets.
+    hub.model_info(repository, timeout=_HUB_TIMEOUT_SECONDS)
+    return Path(hub.snapshot_download(repository, allow_patterns=files))
+
+
+def _convert(original: Path, folder: Path) -> None:
+    """In a process of its own, so that torch never takes up the server's memory."""
+    # A converter that outlives a killed parent must not write into the next one's output.
+    with TemporaryDirectory(dir=folder) as scratch:
+        output = Path(scratch, "model")
+        converter = [sys.executable, "-P", "-m", "ctranslate2.converters.transformers"]
+        options = ["--model", str(original), "--output_dir", str(output), "--quantization", "int8"]
+        done = subprocess.run([*converter, *options], capture_output=True, text=True, errors="replace")
+        if done.returncode:
+            last_line = done.stderr.strip().rpartition("\n")[2]
+            raise RuntimeError(f"conversion ended with status {done.returncode}: {last_line}")
+        for path in list(output.iterdir()):
+            path.rename(folder / path.name)

@@ -1,0 +1,112 @@
+"""A loaded model: batches of short texts in, raw output out."""
+
+import json
+from collections.abc import Callable, Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
+from pathlib import Path
+from threading import Lock
+from typing import NamedTuple
+
+import ctranslate2
+from sentencepiece import SentencePieceProcessor
+
+from aligner.errors import ModelUnavailableError
+from aligner.hardware import cores, device
+from aligner.progress import Progress
+from aligner.translation.catalog import Model
+from aligner.translation.conversion import SOURCE_TOKENIZER, convert_once, converted_folder
+
+_BATCH_TOKENS = 768
+_MOST_WORKERS = 8
+
+_engines: dict[Path, "Engine"] = {}
+_locks: dict[Path, Lock] = {}
+
+
+class Output(NamedTuple):
+    source: str
+    text: str
+    is_complete: bool  # false when the model ran on to the length limit
+
+
+class Engine:
+    def __init__(self, folder: Path) -> None:
+        self._tokenizer = SentencePieceProcessor(model_proto=(folder / SOURCE_TOKENIZER).read_bytes())
+        self._vocabulary = frozenset(json.loads((folder / "shared_vocabulary.json").read_bytes()))
+        # Decoding steps are too small to share between threads: one batch a core is faster.
+        self._workers = min(cores(), _MOST_WORKERS) if device() == "cpu" else 1
+        self._translator = ctranslate2.Translator(
+            str(folder), device(), inter_threads=self._workers, intra_threads=cores() // self._workers
+        )
+
+    def tokenize(self, text: str) -> list[str]:
+        # OPUS-MT's vocabulary lacks the rarest pieces of its own tokenizer, so those are spelled out.
+        pieces = self._tokenizer.encode(text, out_type=str)
+        return [token for piece in pieces for token in ([piece] if piece in self._vocabulary else piece)]
+
+    def can_read(self, text: str) -> bool:
+        return self._vocabulary.issuperset(self.tokenize(text))
+
+    def translate(self, texts: Sequence[str], prompt: str, beam_size: int) -> Iterator[Output]:
+        """The texts' outputs, in no particular order."""
+        prefix = [prompt] if prompt in self._vocabulary else self.tokenize(prompt)
+        tokens = {text: self.tokenize(text) for text in texts}
+
+        def run(batch: list[str]) -> list[Output]:
+            limits = [3 * len(tokens[text]) + 10 for text in batch]
+            results = self._translator.translate_batch(
+                [[*prefix, *tokens[text], "</s>"] for text in batch],
+                beam_size=beam_size,
+                max_decoding_length=max(limits),
+                disable_unk=True,
+            )
+            return [
+                Output(text, _detokenize(result.hypotheses[0]), len(result.hypotheses[0]) < limit)
+                for text, limit, result in zip(batch, limits, results, strict=True)
+            ]
+
+        # Only one batch a worker is queued at a time, so that concurrent calls take turns.
+        with ThreadPoolExecutor(self._workers) as pool:
+            for done in pool.map(run, self._batches(texts, lambda text: len(prefix) + len(tokens[text]))):
+                yield from done
+
+    def _batches(self, texts: Sequence[str], size: Callable[[str], int]) -> list[list[str]]:
+        """Of like length, longest first, and small enough for every worker to get one."""
+        budget = min(_BATCH_TOKENS, sum(map(size, texts)) // self._workers)
+        batches: list[list[str]] = []
+        for text in sorted(texts, key=size, reverse=True):
+            if not batches or len(batches[-1]) * size(batches[-1][0]) >= budget:
+                batches.append([])
+            batches[-1].append(text)
+        return batches
+
+
+def load(model: Model, progress: Progress, alternatives: Sequence[str]) -> Engine:
+    """Once for each model, under its own lock. A failure is not remembered: the next call tries again."""
+    folder = converted_folder(model)
+    with _locks.setdefault(folder, Lock()):
+        if folder not in _engines:
+            try:
+                _engines[folder] = Engine(convert_once(model, progress))
+            except Exception as error:  # the hub's client, the converter and the runtime share no error class
+                raise ModelUnavailableError(_advice(model, error, alternatives)) from error
+        return _engines[folder]
+
+
+def _advice(model: Model, error: Exception, alternatives: Sequence[str]) -> str:
+    cause = " ".join(str(error).split())[:200] or type(error).__name__
+    folder = converted_folder(model)
+    remedy = (
+        f"Delete {folder.name} from ALIGNER_CACHE to have it converted again"
+        if folder.is_dir()
+        else f"Check that this machine can download {model.repository} from the Hugging Face hub, "
+        "or copy ALIGNER_CACHE from a machine that has used the model"
+    )
+    other = (
+        f" For this pair you can also choose the model {' or '.join(alternatives)}." if alternatives else ""
+    )
+    return f"The translation model {model.name} is unavailable. {remedy}.{other} Cause: {cause}"
+
+
+def _detokenize(tokens: list[str]) -> str:
+    return " ".join("".join(tokens).replace("▁", " ").split())

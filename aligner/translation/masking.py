@@ -1,0 +1,72 @@
+"""What a model would lose or garble goes round it: markup, emoji, URLs and characters that it cannot read."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+
+import regex
+
+# Models copy such a name through, and treat it as a noun.
+PLACEHOLDER = regex.compile(r"(X[0-9]+)")
+
+_EMOJI = (
+    r"[\p{Extended_Pictographic}\p{Emoji_Modifier}\p{Regional_Indicator}][\u200d\ufe0f\U000e0020-\U000e007f]*"
+)
+_MARKUP = r"[=#*>•·▪◦●■|~_+-]+"
+_LEAD = regex.compile(rf"(?:{_MARKUP}\s+|{_EMOJI}\s*)*")
+_TRAIL = regex.compile(rf"(?r)(?:\s+{_MARKUP}|\s*{_EMOJI})*")
+_UNIT = regex.compile(
+    rf"(?V1)(?P<verbatim>https?://[!-~]*[\w/&&\p{{ASCII}}]|{_EMOJI}|\p{{Cs}})"
+    r"|[[\w\p{N}\p{S}{}\\]--[\p{Han}\p{Hiragana}\p{Katakana}\p{Extended_Pictographic}]]+|\S"
+)
+# Tokenizers flatten 10² to 102; and a run this long is a hash or a key, not a word.
+_FRAGILE = regex.compile(rf"\p{{No}}|{PLACEHOLDER.pattern}|.{{64}}")
+_PLAIN_PUNCTUATION = str.maketrans("‘’‚“”„«»「」『』‐‑–—、。", "'" * 3 + '"' * 9 + "----,.")
+_LETTER = regex.compile(r"\p{L}")
+
+
+@dataclass(frozen=True, slots=True)
+class Masked:
+    lead: str
+    text: str  # what the model is shown
+    trail: str
+    hidden: dict[str, str]
+
+    def restore(self, translation: str) -> str:
+        return self.lead + PLACEHOLDER.sub(lambda found: self.hidden[found[0]], translation) + self.trail
+
+
+def mask(sentence: str, can_read: Callable[[str], bool]) -> Masked:
+    lead = _matched(_LEAD, sentence)
+    trail = _matched(_TRAIL, sentence[len(lead) :])
+    core = sentence[len(lead) : len(sentence) - len(trail)]
+
+    shown: list[str] = []
+    spans: list[tuple[int, int]] = []
+    is_hiding, end = False, 0
+    for unit in _UNIT.finditer(core):
+        word = unit[0]
+        must_hide = bool(unit["verbatim"] or _FRAGILE.search(word))
+        if not must_hide and not can_read(word):
+            word = word.translate(_PLAIN_PUNCTUATION)
+            must_hide = not can_read(word)
+        gap, end = core[end : unit.start()], unit.end()
+        if must_hide and is_hiding:
+            spans[-1] = (spans[-1][0], end)
+        elif must_hide:
+            spans.append(unit.span())
+            shown += [gap or " " * bool(shown and shown[-1][-1].isalnum()), f"X{len(spans)}"]
+        else:
+            shown += [gap or " " * (is_hiding and word[0].isalnum()), word]
+        is_hiding = must_hide
+    hidden = {f"X{number}": core[slice(*span)] for number, span in enumerate(spans, 1)}
+    return Masked(lead, "".join(shown), trail, hidden)
+
+
+def has_words(text: str) -> bool:
+    """Whether masked text holds anything to translate."""
+    return bool(_LETTER.search(PLACEHOLDER.sub("", text)))
+
+
+def _matched(pattern: regex.Pattern[str], text: str) -> str:
+    found = pattern.match(text)
+    return found[0] if found else ""

@@ -1,0 +1,50 @@
+import pytest
+
+from aligner.errors import InputError
+from aligner.text.languages import canonical
+from aligner.translation.catalog import catalog, choose
+from aligner.translation.translate import translate
+
+FRENCH = "Le comité s'est réuni lundi pour discuter du budget de l'année prochaine et des écoles."
+
+
+def test_catalog_codes_are_canonical():
+    codes = {code for model in catalog().values() for pair in model.pairs for code in pair}
+    assert {canonical(code) for code in codes} == codes
+
+
+@pytest.mark.parametrize(
+    ("text", "source", "target", "name", "expected"),
+    [
+        ("Hello", "EN-us", "de", None, ("opus-mt-en-de", "en")),
+        ("Hello", None, "ro", None, ("t5-small", "en")),
+        ("Pizza al dente", None, "zh", None, ("opus-mt-en-zh", "en")),
+        ("Die hard", None, "de", "t5-small", ("t5-small", "en")),
+        ("Hotel", None, "en", "opus-mt-de-en", ("opus-mt-de-en", "de")),
+        ("你好", None, "en", None, ("opus-mt-zh-en", "zh")),
+        ("我們讀書。", None, "en", None, ("opus-mt-zh-en", "zh-Hant")),
+        (FRENCH, None, "en", None, ("opus-mt-fr-en", "fr")),
+        ("2:1", None, "en", None, ("opus-mt-zh-en", "und")),
+    ],
+)
+def test_choice(text, source, target, name, expected):
+    model, lang = choose([text], source, target, name)
+    assert (model.name, lang) == expected
+
+
+@pytest.mark.parametrize(
+    ("text", "options", "message"),
+    [
+        ("Hello", {"model": "google-t5/t5-small"}, "no model named.*opus-mt-en-zh.*t5-small"),
+        ("Hello", {"model": "../models"}, "no model named"),
+        ("Hello", {"target_lang": "fi"}, "No model translates to fi. Choose from: en to zh, "),
+        ("Hello", {"target_lang": "zh", "model": "t5-small"}, "from: en to de, en to fr, en to ro$"),
+        ("Hello", {"source_lang": "es"}, "No model translates from es to de"),
+        ("你好", {"model": "t5-small"}, "from zh to de .zh was detected"),
+        (FRENCH, {}, "from fr to de .fr was detected"),
+        ("Hello", {"beam_size": 0}, "beam_size must be from 1 to 16"),
+    ],
+)
+def test_refusals(text, options, message):
+    with pytest.raises(InputError, match=message):
+        translate(text, **{"target_lang": "de", **options})

@@ -1,0 +1,116 @@
+import pytest
+from hypothesis import given, settings
+from hypothesis import strategies as st
+
+from aligner.text.sentences import split_sentences
+from aligner.translation.chinese import tidy_chinese
+from aligner.translation.guards import vet
+from aligner.translation.layout import lay_out, split_to_fit
+from aligner.translation.masking import mask
+
+LONG = "The committee met on Monday to discuss the budget for the coming year with them."
+
+seeded = settings(derandomize=True, max_examples=150, deadline=None)
+texts = st.lists(st.sampled_from([*"aX1 ,.=ř李😀²\n", "the cat ", "\r\n", ". It "]), max_size=40).map("".join)
+
+
+def unspaced(text):
+    return "".join(text.split())
+
+
+@pytest.mark.parametrize(
+    ("source", "output"),
+    [
+        ("Hello", "你好"),
+        ("Thanks", "谢谢"),
+        ("Mum", "Mama"),
+        ("No, no.", "Nein, nein."),
+        ("哈哈哈", "Hahaha"),
+        ("Those who go", "Die, die gehen"),
+        ("Shipping costs a million", "Schifffahrt kostet 1000000"),
+        ("X1 met X2", "X2 traf X1"),
+    ],
+)
+def test_sound_output_passes(source, output):
+    assert vet(source, output) == output
+
+
+@pytest.mark.parametrize(
+    ("source", "output", "is_complete", "expected"),
+    [
+        ("Hello!", "你好,你好!", True, "你好!"),
+        ("Hello", "你好你好你好你", False, "你好"),
+        ("Good day", "Guten Tag, guten Tag, Guten", False, "Guten Tag"),
+        ("Hello", "", True, None),
+        ("Hello", "...", True, None),
+        ("Hello", "Hallo und willkommen auf unserer", False, None),
+        ("Hello there", "Hallo, hallo, hallo da", True, None),
+        ("X1 met X2", "X1 traf", True, None),
+        ("We met", "Wir trafen X1", True, None),
+        (LONG, "Am Montag.", True, None),
+        (LONG, LONG.replace("The committee", "Der Ausschuss"), True, None),
+    ],
+)
+def test_unsound_output_is_mended_or_refused(source, output, is_complete, expected):
+    assert vet(source, output, is_complete=is_complete) == expected
+
+
+@pytest.mark.parametrize(
+    ("text", "lang", "expected"),
+    [
+        ("你好, 這是书.", "zh", "你好，这是书。"),
+        ("增长了3.5%,比分是2:1,共1,200人!", "zh", "增长了3.5%，比分是2:1，共1,200人！"),
+        ('他说:"走吧." (真的)', "zh", "他说：“走吧。”（真的）"),
+        ("见example.org和U.S.的f(x)...", "zh", "见example.org和U.S.的f(x)……"),
+        ('他说"好"', "zh-Hant", "他說「好」"),
+        ("台北有十里路", "zh-Hant", "台北有十里路"),
+        ("OK, Tom.", "zh", "OK, Tom."),
+    ],
+)
+def test_chinese(text, lang, expected):
+    assert tidy_chinese(text, lang) == expected
+
+
+@pytest.mark.parametrize(
+    ("sentence", "shown"),
+    [
+        ("## It’s “new” 🎉", 'It\'s "new"'),
+        ("Ask Dvořák 李明 or X1.", "Ask X1 or X2."),
+        ("love😀it", "love X1 it"),
+        ("-5 is cold", "-5 is cold"),
+    ],
+)
+def test_what_the_model_is_shown(sentence, shown):
+    assert mask(sentence, str.isascii).text == shown
+
+
+@seeded
+@given(texts)
+def test_masking_loses_nothing(text):
+    masked = mask(text, str.isascii)
+    assert masked.text.isascii()
+    assert unspaced(masked.restore(masked.text)) == unspaced(text)
+
+
+@seeded
+@given(texts)
+def test_pieces_fit_and_lose_nothing(text):
+    pieces = split_to_fit(text, lambda piece: len(piece) <= 10)
+    assert max(map(len, pieces)) <= 10
+    assert unspaced("".join(pieces)) == unspaced(text)
+
+
+@seeded
+@given(texts, st.sampled_from(["Ja", "Es ist gut so.", "这样很好。"]))
+def test_layout_keeps_every_line_break(text, translation):
+    sentences = split_sentences(text, "en")
+    result = lay_out(text, sentences, {sentence.text: translation for sentence in sentences})
+    assert result.count("\n") == text.count("\n")
+    assert unspaced(result) == unspaced(translation) * len(sentences)
+
+
+def test_a_wrapped_sentence_is_wrapped_again():
+    text = "The committee met on Monday to discuss\nthe budget for the coming year."
+    [sentence] = split_sentences(text, "en")
+    german = "Der Ausschuss traf sich am Montag, um den Haushalt zu besprechen."
+    assert lay_out(text, [sentence], {sentence.text: german}) == german.replace("um ", "um\n")
