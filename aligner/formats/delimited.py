@@ -6,6 +6,7 @@ from collections import Counter, deque
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
 from dataclasses import dataclass
+from functools import partial
 from itertools import islice
 from typing import Any
 
@@ -26,6 +27,7 @@ _FORMULA = re.compile(r"(?![-+][\d.,]*(?:e-?\d+)?\Z)'*[-=+@\t\r]")
 class Dialect:
     separator: str
     quoted: bool
+    padded: bool = False  # a space follows each separator
 
 
 class QuotedRow(list[str]):
@@ -61,13 +63,15 @@ def _find_dialect(sample: list[str], format: str, options: ReadOptions) -> Diale
             regular = 0.0
         return find_header(rows, options) is not None, regular
 
-    dialects = [
-        Dialect(separator, len(separator) == 1 and (format == "csv" or _is_quoted(sample, separator)))
-        for separator in _SEPARATORS
-        if any(separator in line for line in sample)
-    ]
-    usual = Dialect("\t", _is_quoted(sample, "\t")) if format == "tsv" else Dialect(",", True)
-    return max(dialects if usual in dialects else [*dialects, usual], key=fitness)
+    def with_separator(separator: str) -> Dialect:
+        quoted = len(separator) == 1 and (
+            format == "csv" or separator != "\t" or _is_quoted(sample, separator)
+        )
+        first = next((line for line in sample if separator in line), "")
+        return Dialect(separator, quoted, first.count(separator) == first.count(f"{separator} ") > 0)
+
+    present = [separator for separator in _SEPARATORS if any(separator in line for line in sample)]
+    return max(map(with_separator, [*present, "\t" if format == "tsv" else ","]), key=fitness)
 
 
 def _is_quoted(sample: list[str], separator: str) -> bool:
@@ -81,45 +85,42 @@ def _is_quoted(sample: list[str], separator: str) -> bool:
     if '"' in unquoted or '"' not in text:
         return False
     insides = [found[1:-1] for found in cell.findall(text)]
-    all_quoted = len(sample) > 2 and all(f'{separator}"' in line for line in sample if line.strip())
     has_escapes = any('""' in inside and inside.strip('"') for inside in insides)
     # Two lines that open and close a speech are not one cell, as they hold separators too.
     has_line_breaks = any("\n" in inside and separator not in inside for inside in insides)
-    return has_escapes or has_line_breaks or (all_quoted and text.startswith('"'))
+    has_quoted_header = '"' in sample[0] and _could_be_header(sample[0].replace('"', "").split(separator))
+    return has_escapes or has_line_breaks or has_quoted_header
 
 
 def _split(lines: Iterable[str], dialect: Dialect) -> Iterator[Row]:
-    separator = dialect.separator
     if dialect.quoted:
-        return _split_quoted(iter(lines), separator)
-    return (line.rstrip("\r\n").split(separator) for line in lines)
+        return _split_quoted(iter(lines), dialect)
+    return (line.rstrip("\r\n").split(dialect.separator) for line in lines)
 
 
-def _split_quoted(lines: Iterator[str], separator: str) -> Iterator[Row]:
+def _split_quoted(lines: Iterator[str], dialect: Dialect) -> Iterator[Row]:
     """Rows by CSV's rules, but a line whose quote never closes is text, and swallows no other line."""
-    csv.field_size_limit(max(csv.field_size_limit(), 2**31 - 1))
+    csv.field_size_limit(2**31 - 1)
+    parse = partial(csv.reader, delimiter=dialect.separator, skipinitialspace=dialect.padded, strict=True)
     returned: deque[str] = deque()
+
+    def next_line() -> str:
+        return returned.popleft() if returned else next(lines, "")
 
     def following(taken: list[str]) -> Iterator[str]:
         yield taken[0]
-        while len(taken) < _MOST_LINES_IN_A_ROW and (
-            line := returned.popleft() if returned else next(lines, "")
-        ):
+        while len(taken) < _MOST_LINES_IN_A_ROW and (line := next_line()):
             taken.append(line)
             yield line
 
-    while line := returned.popleft() if returned else next(lines, ""):
+    while line := next_line():
         taken = [line]
-        row = QuotedRow(line.rstrip("\r\n").split(separator))
-        if '"' in line:
-            spaced = f'{separator} "' in line and f'{separator}"' not in line and line.startswith('"')
-            try:
-                row[:] = next(
-                    csv.reader(following(taken), delimiter=separator, strict=True, skipinitialspace=spaced)
-                )
-            except csv.Error:
-                returned.extendleft(reversed(taken[1:]))
-                del taken[1:]
+        try:
+            row = QuotedRow(next(parse(following(taken))))
+        except csv.Error:
+            row = QuotedRow(line.rstrip("\r\n").split(dialect.separator))
+            returned.extendleft(reversed(taken[1:]))
+            del taken[1:]
         row.text = "".join(taken).rstrip("\r\n")
         yield row
 
@@ -149,7 +150,6 @@ class DelimitedWriter(TableWriter):
         text = as_text(value)
         if self._dialect.quoted:
             return text
-        # Lists are joined by commas, which may be the separator.
         return single_line(text).replace(self._dialect.separator, " ")
 
     def write_row(self, row: Row) -> None:

@@ -36,6 +36,9 @@ _OTHER_NAMES = {
     "th": "ไทย",
 }
 _CODE = re.compile(r"[a-z]{2,3}([-_][a-z]{4})?([-_]([a-z]{2}|\d{3}))?", re.IGNORECASE)
+_ALSO_WORDS = set(
+    re.findall(r"\w+", "am an as be he hi it is my no or so to ben cat fin hat her lit run sin sun")
+)
 _LONGEST_NAME = 50
 
 
@@ -54,44 +57,52 @@ def field_name(name: str) -> str:
 def find_sides(names: Sequence[str], options: ReadOptions) -> Sides | None:
     """The two text columns, or None when these names are no header."""
     parsed = [_parse(name) if len(name) <= _LONGEST_NAME else (None, None) for name in names]
-    langs = [lang for _, lang in parsed]
-    plain_names = [field_name(name) for name in names]
-    if "id" in plain_names and sum(role is not None or lang is not None for role, lang in parsed) == 1:
-        langs[plain_names.index("id")] = "id"  # beside one other language, this is Indonesian
+    roles, langs = [role for role, _ in parsed], [lang for _, lang in parsed]
+    plain = [field_name(name) for name in names]
+    if "id" in plain and not any(roles) and sum(map(bool, langs)) == 1:
+        langs[plain.index("id")] = "id"  # beside one other language, this is Indonesian
 
     def by_role(role: str) -> int | None:
-        if role in plain_names:
-            return plain_names.index(role)
-        return next((index for index, (found, _) in enumerate(parsed) if found == role), None)
+        return plain.index(role) if role in plain else roles.index(role) if role in roles else None
 
-    source, target = pick_language(langs, options.source_lang), pick_language(langs, options.target_lang)
-    if source is None or target is None or source == target:
-        chosen: list[int | None] = [by_role("source"), by_role("target")]
-        if None in chosen:
-            others = [index for index, lang in enumerate(langs) if lang and index not in chosen]
-            if len(others) > 1:  # beside `en` and `zh`, a column `source` says where the pair is from
-                chosen = [source, target if target != source else None]
-                others = [index for index, lang in enumerate(langs) if lang and index not in chosen]
-            if len(others) < chosen.count(None):
-                return None
-            is_ambiguous = len(others) > chosen.count(None)
-            chosen = [others.pop(0) if index is None else index for index in chosen]
-            found = [langs[index or 0] for index in chosen]
-            if found[0] and found[0].lower() == (found[1] or "").lower():
-                return None  # `English` beside `英语` is a pair
-            wanted = (options.source_lang, options.target_lang)
-            conflicts = any(
-                w and f and canonical(w) != canonical(f) for w, f in zip(wanted, found, strict=True)
-            )
-            if conflicts and len(names) == 2 and all(name.isalpha() and len(name) < 4 for name in names):
-                return None  # in an English-German list, `it` beside `es` is a pair
-            if is_ambiguous or conflicts:
-                raise InputError(
-                    f"the columns are in {', '.join(filter(None, langs))}; "
-                    "choose two of them with --source-lang and --target-lang"
-                )
-        source, target = chosen[0] or 0, chosen[1] or 0
-    return Sides(source, target, langs[source], langs[target])
+    by_language = pick_language(langs, options.source_lang), pick_language(langs, options.target_lang)
+    for source, target in (by_language, (by_role("source"), by_role("target"))):
+        if source is not None and target is not None and source != target:
+            return Sides(source, target, langs[source], langs[target])
+    if len(plain) == 2 and _are_words(plain, options):
+        return None
+    # Beside `en` and `zh`, a column `source` says where the pair is from.
+    known = by_language if sum(map(bool, langs)) > 1 else (by_role("source"), by_role("target"))
+    return _complete(known, langs, options)
+
+
+def _are_words(names: list[str], options: ReadOptions) -> bool:
+    """Whether two cells that look like codes may be a pair, as `it` and `es` are in English and German."""
+    if not all(name.isascii() and name.isalpha() and len(name) < 4 for name in names):
+        return False
+    if options.source_lang and options.target_lang:  # had they matched, we would not be here
+        return not any(name in _ROLE_OF_WORD for name in names)
+    return not _ALSO_WORDS.isdisjoint(names) and {"en", "eng"}.isdisjoint(names)
+
+
+def _complete(known: Sequence[int | None], langs: list[str | None], options: ReadOptions) -> Sides | None:
+    """Take the sides that are still open from the columns named for a language, in their order."""
+    if known[0] == known[1]:
+        known = (known[0], None)
+    free = [index for index, lang in enumerate(langs) if lang and index not in known]
+    if len(free) < known.count(None):
+        return None
+    source, target = [free.pop(0) if index is None else index for index in known]
+    found = (langs[source], langs[target])
+    if spelling(found[0] or "") == spelling(found[1] or ""):
+        return None  # `English` beside `英语` is a pair
+    wanted = zip((options.source_lang, options.target_lang), found, strict=True)
+    if free or any(given and lang and canonical(given) != canonical(lang) for given, lang in wanted):
+        listed = ", ".join(filter(None, langs))
+        raise InputError(
+            f"the columns are in {listed}; choose two of them with --source-lang and --target-lang"
+        )
+    return Sides(source, target, *found)
 
 
 def pick_language(codes: Sequence[str | None], wanted: str | None) -> int | None:

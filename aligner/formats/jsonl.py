@@ -1,6 +1,8 @@
 """One JSON object a line: flat, or with the texts under `translation` as on the Hugging Face Hub."""
 
 import json
+import re
+from collections import Counter
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from dataclasses import dataclass
@@ -41,8 +43,13 @@ class Keys:
 def read(paths: Sequence[StrPath], format: str, options: ReadOptions) -> Iterator[Corpus]:
     with open_lines(paths[0], options.encoding) as stream:
         sample, lines = peek((line.rstrip("\r\n") for line in stream if not line.isspace()), _SAMPLE_LINES)
+        if sample and re.match(r"\s*\[\s*(\{|$)", sample[0]):
+            raise InputError(
+                f"{display_name(paths[0])} is a JSON array; write one object a line (jq -c '.[]')"
+            )
         objects = [row for line in sample if (row := _parse(line))]
-        keys = next(filter(None, (_find_keys(row, options) for row in objects)), None)
+        votes = Counter(filter(None, (_find_keys(row, options) for row in objects)))
+        keys = max(votes, key=votes.__getitem__, default=None)
         # `line` holds a malformed row in a file of rejected rows.
         if keys is None and sample and not any("line" in row and "reasons" in row for row in objects):
             cause = f"its keys are {', '.join(objects[0])}" if objects else "no line is a JSON object"

@@ -53,6 +53,9 @@ def find_table(rows: Sequence[Row], options: ReadOptions, name: str) -> Table:
     """How to read a table that starts with these rows."""
     if table := find_header(rows, options):
         return table
+    first = {field_name(as_text(cell)) for cell in next(filter(filled, rows), [])}
+    if not options.columns and first & {"source", "target"} and first & {"id", "score", "label"}:
+        raise InputError(f"{name} has a header without both source and target; name the two with --columns")
     width = max(map(len, rows), default=2)
     if any(map(filled, rows)) and width < 2:
         raise InputError(f"{name} has one column; a corpus needs two, or a file for each language")

@@ -19,6 +19,9 @@ SAFE_PARSING: dict[str, Any] = {"resolve_entities": False, "no_network": True, "
 _FORBIDDEN = re.compile("([\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff])")
 _CHARACTER_CODE = re.compile(r"x-char-([0-9A-F]{4})")
 _NATIVE_CODES = {"bpt", "ept", "it", "ph", "ut"}  # their content is markup, not text
+_CHUNK_BYTES = 1 << 15
+# .NET declares UTF-16 for XML that it built in memory, however that is saved.
+_FALSE_UTF_16 = re.compile(rb"(\xef\xbb\xbf)?<\?xml[^>]*utf-16", re.IGNORECASE)
 _PARSER = etree.XMLParser(**SAFE_PARSING)
 
 
@@ -93,7 +96,7 @@ class UnitReader:
     def read(self, stream: IO[bytes], encoding: str | None) -> Iterator[tuple[Element, Unit]]:
         try:
             yield from self._walk(_events(stream, encoding))
-        except etree.XMLSyntaxError as error:
+        except SyntaxError as error:  # lxml's errors are of this class too
             cause = re.sub(r", line \d+, column \d+$", "", error.msg).strip()
             raise InputError(f"{self._name}, line {error.lineno or 1}: malformed XML: {cause}") from error
         except UnicodeError as error:
@@ -141,11 +144,18 @@ class UnitReader:
 
 
 def _events(stream: IO[bytes], encoding: str | None) -> Iterator[Any]:
+    chunk = stream.read(_CHUNK_BYTES)
+    if not encoding and _FALSE_UTF_16.match(chunk):
+        encoding = "utf-8"
     decoder = codecs.getincrementaldecoder(choose_encoding(b"", encoding))() if encoding else None
-    parser = etree.XMLPullParser(("start", "end"), encoding="utf-8" if decoder else None, **SAFE_PARSING)
-    while chunk := stream.read(1 << 15):
+    parser: Any = etree.XMLPullParser(("start", "end"), encoding="utf-8" if decoder else None, **SAFE_PARSING)
+    while chunk:
         parser.feed(decoder.decode(chunk).encode() if decoder else chunk)
+        # With entities off, lxml stops at an undefined one without raising.
+        for error in parser.feed_error_log.filter_from_fatals():
+            raise SyntaxError(error.message, (None, error.line, error.column, None))
         yield from parser.read_events()
+        chunk = stream.read(_CHUNK_BYTES)
     parser.close()
     yield from parser.read_events()
 
