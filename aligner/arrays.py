@@ -1,4 +1,4 @@
-"""Array types, and the one vector operation that every layer needs."""
+"""Array types, and the operations that every layer needs."""
 
 from typing import Any
 
@@ -15,3 +15,9 @@ def normalized(vectors: Floats) -> Floats:
     lengths = np.sqrt(np.einsum("...i,...i->...", vectors, vectors))
     unit: Floats = vectors / np.maximum(lengths, 1e-9)[..., None]
     return unit
+
+
+def running_total(values: NDArray[Any]) -> NDArray[Any]:
+    """Sums along the first axis, from an initial zero: a span's sum is the difference of two."""
+    totals = np.cumsum(values, axis=0, dtype=np.float64 if values.dtype.kind == "f" else np.int64)
+    return np.concatenate([np.zeros((1, *values.shape[1:]), totals.dtype), totals])

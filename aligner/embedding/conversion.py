@@ -53,7 +53,10 @@ def convert(name: str, folder: Path) -> None:
     sample = files("aligner.models").joinpath("reference_sentences.txt").read_text("utf-8").splitlines()
     original = Encoder(name, manifest.revision, tokenizer, manifest.frame, LibraryBackend(model))
     expected = dict(original.embed(sample))
-    arrays = {"token_mean": np.concatenate([embedding.tokens for embedding in expected.values()]).mean(axis=0)}
+    arrays = {
+        "token_mean": np.concatenate([embedding.tokens for embedding in expected.values()]).mean(axis=0),
+        "sentence_mean": np.mean([embedding.vector for embedding in expected.values()], axis=0),
+    }
     try:
         pooling, squashed, dense = _head(model)
         candidate = replace(manifest, pooling=pooling, squashed=squashed)

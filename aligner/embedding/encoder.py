@@ -38,7 +38,9 @@ class Encoder:
     tokenizer: Tokenizer
     frame: Frame
     backend: Backend
+    # Of ordinary text in many languages: what all vectors share, and so tells nothing.
     token_mean: Floats = field(default_factory=lambda: np.zeros(1, np.float32))
+    sentence_mean: Floats = field(default_factory=lambda: np.zeros(1, np.float32))
 
     def tokenize(self, texts: Sequence[str]) -> list[Encoding]:
         # The tokenizer refuses lone surrogates; one character for one keeps the offsets true.
@@ -71,7 +73,9 @@ class Encoder:
 
     def _embed_batch(self, batch: dict[int, list[int]]) -> list[tuple[int, Embedding]]:
         windows = {index: self._windows(ids) for index, ids in batch.items()}
-        rows = [self.frame.before + part + self.frame.after or [0] for parts in windows.values() for part in parts]
+        rows = [
+            self.frame.before + part + self.frame.after or [0] for parts in windows.values() for part in parts
+        ]
         step = max(1, self.backend.batch_tokens // self.frame.window, len(batch))
         outputs = (
             output
@@ -85,10 +89,14 @@ class Encoder:
                 vectors.append(normalized(vector))
                 tokens.append(states[len(self.frame.before) :][: len(part)])
             whole = normalized(np.sum(vectors, axis=0))
-            embedded.append((index, Embedding(whole, np.concatenate(tokens), np.array(batch[index], np.int32))))
+            embedded.append(
+                (index, Embedding(whole, np.concatenate(tokens), np.array(batch[index], np.int32)))
+            )
         return embedded
 
     def _windows(self, ids: list[int]) -> list[list[int]]:
         """Equal parts that each fit the model, so that all of a long text counts."""
         count = max(1, -(-len(ids) // self.frame.window))
-        return [ids[start:end] for start, end in pairwise(len(ids) * part // count for part in range(count + 1))]
+        return [
+            ids[start:end] for start, end in pairwise(len(ids) * part // count for part in range(count + 1))
+        ]

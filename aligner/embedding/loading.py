@@ -49,8 +49,12 @@ def _load(name: str, folder: Path) -> Encoder:
         else:
             from aligner.embedding.conversion import load_original
 
-            tokenizer, backend = read_tokenizer(folder), LibraryBackend(load_original(name, manifest.revision))
-    return Encoder(name, manifest.revision, tokenizer, manifest.frame, backend, arrays["token_mean"])
+            tokenizer, backend = (
+                read_tokenizer(folder),
+                LibraryBackend(load_original(name, manifest.revision)),
+            )
+    means = arrays["token_mean"], arrays["sentence_mean"]
+    return Encoder(name, manifest.revision, tokenizer, manifest.frame, backend, *means)
 
 
 @cache

@@ -43,7 +43,9 @@ class EmbeddingStore:
         with self._reading:
             self._tokens.seek(position)
             data = self._tokens.read(len(ids) * width * 2)
-        return Embedding(vector, np.frombuffer(data, np.float16).reshape(len(ids), width).astype(np.float32), ids)
+        return Embedding(
+            vector, np.frombuffer(data, np.float16).reshape(len(ids), width).astype(np.float32), ids
+        )
 
     def vectors(self, texts: Sequence[str]) -> Floats:
         return np.stack([self._entries[text][0] for text in texts])

@@ -1,0 +1,29 @@
+"""What a pair must meet to be accepted."""
+
+from collections.abc import Mapping
+from typing import Any, Self
+
+from pydantic import BaseModel, ConfigDict, Field
+
+from aligner.filtering.rule_settings import Rules
+from aligner.scoring.fused import DEFAULT_THRESHOLD, Weights
+from aligner.validation import validated
+
+WeightsOption = Weights | Mapping[str, float] | None
+RulesOption = Rules | Mapping[str, Any] | bool | None
+
+
+class Criteria(BaseModel):
+    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
+
+    weights: Weights = Weights()
+    threshold: float = Field(default=DEFAULT_THRESHOLD, ge=0, description="The lowest score that is accepted")
+    rules: Rules = Rules()
+
+    @classmethod
+    def of(
+        cls, weights: WeightsOption = None, threshold: float | None = None, rules: RulesOption = None
+    ) -> Self:
+        """From a caller's options, where None is the default."""
+        given = {"weights": weights, "threshold": threshold, "rules": rules}
+        return validated(cls, {name: value for name, value in given.items() if value is not None})

@@ -1,0 +1,118 @@
+"""The verdict on a pair: cheap rules, then the fused score, then the rule that needs the encoder."""
+
+from collections.abc import Sequence
+from contextlib import nullcontext
+from dataclasses import asdict, dataclass, field
+from typing import Any
+
+from aligner.embedding.loading import load_encoder
+from aligner.embedding.store import EmbeddingStore
+from aligner.filtering.criteria import Criteria
+from aligner.filtering.rules import PairRules, is_blank
+from aligner.pair import Pair
+from aligner.progress import Progress, silent
+from aligner.scoring.fused import Scores
+from aligner.scoring.scorer import score_pair
+from aligner.settings import Settings
+from aligner.version import VERSION
+
+LOW_SCORE = "low_score"
+SCORE_FIELDS = ("score", "bleu", "cosine", "manhattan")
+
+_PAIRS_AT_ONCE = 2048
+
+
+@dataclass(frozen=True, slots=True)
+class Verdict:
+    scores: Scores | None  # None where the encoder did not run
+    reasons: tuple[str, ...]
+
+    @property
+    def accepted(self) -> bool:
+        return not self.reasons
+
+    def fields(self) -> dict[str, Any]:
+        scores = asdict(self.scores) if self.scores else dict.fromkeys(SCORE_FIELDS)
+        return scores | {"accepted": self.accepted, "reasons": list(self.reasons)}
+
+
+@dataclass(frozen=True)
+class Judge:
+    """Holds no model and no state, so it can be sent to another process. Languages are canonical codes."""
+
+    criteria: Criteria
+    source_lang: str
+    target_lang: str
+    encoder: str = field(default_factory=lambda: Settings().encoder)
+
+    def objections(self, pairs: Sequence[Pair]) -> list[list[str]]:
+        """The reasons of the cheap rules that look at one pair."""
+        rules = PairRules(self.criteria.rules, self.source_lang, self.target_lang)
+        return [rules.reasons(pair.source, pair.target) for pair in pairs]
+
+    def verdicts(self, pairs: Sequence[Pair], progress: Progress = silent) -> list[Verdict]:
+        """Only pairs that pass the cheap rules reach the encoder."""
+        objections = self.objections(pairs)
+        passed = [pair for pair, reasons in zip(pairs, objections, strict=True) if not reasons]
+        scored = iter(self._by_encoder(passed, progress, None))
+        return [Verdict(None, tuple(reasons)) if reasons else next(scored) for reasons in objections]
+
+    def scored_verdicts(
+        self, pairs: Sequence[Pair], progress: Progress = silent, store: EmbeddingStore | None = None
+    ) -> list[Verdict]:
+        """Every pair is scored, whatever the rules say. Texts in `store` are not embedded again."""
+        return [
+            Verdict(verdict.scores, (*reasons, *verdict.reasons))
+            for reasons, verdict in zip(
+                self.objections(pairs), self._by_encoder(pairs, progress, store), strict=True
+            )
+        ]
+
+    def signature(self, bleu_source: str | None = "gloss", method: str | None = None) -> str:
+        """`bleu_source` is None for a run without the encoder."""
+        parts = {"version": VERSION}
+        if bleu_source:
+            parts |= {
+                "encoder": f"{self.encoder}@{load_encoder(self.encoder).revision[:8]}",
+                "bleu": bleu_source,
+                "weights": ",".join(f"{name}={weight:g}" for name, weight in self.criteria.weights),
+                "threshold": f"{self.criteria.threshold:g}",
+            }
+        parts |= {"rules": self.criteria.rules.signature()} | ({"method": method} if method else {})
+        return "|".join(f"{name}:{value}" for name, value in parts.items())
+
+    def _by_encoder(
+        self, pairs: Sequence[Pair], progress: Progress, known: EmbeddingStore | None
+    ) -> list[Verdict]:
+        verdicts: list[Verdict] = []
+        for start in range(0, len(pairs), _PAIRS_AT_ONCE):
+            part = pairs[start : start + _PAIRS_AT_ONCE]
+
+            def report(stage: str, done: int, total: int | None, size: int = len(part)) -> None:
+                progress("Scoring", len(verdicts) + size * done // (total or 1), len(pairs))
+
+            with nullcontext(known) if known else EmbeddingStore(load_encoder(self.encoder)) as store:
+                store.add((text.strip() for pair in part for text in (pair.source, pair.target)), report)
+                verdicts += [self._verdict(pair, store) for pair in part]
+            progress("Scoring", len(verdicts), len(pairs))
+        return verdicts
+
+    def _verdict(self, pair: Pair, store: EmbeddingStore) -> Verdict:
+        weights = self.criteria.weights
+        source, target = store[pair.source.strip()], store[pair.target.strip()]
+        if is_blank(pair.source) or is_blank(pair.target):
+            scores = Scores.of(weights, 0, 0, 0)
+        else:
+            scores = score_pair(
+                pair, source, target, store.encoder, weights, (self.source_lang, self.target_lang)
+            )
+        objections = {LOW_SCORE: scores.score < self.criteria.threshold}
+        return Verdict(scores, tuple(code for code, objects in objections.items() if objects))
+
+
+def bleu_source(pairs: Sequence[Pair]) -> str:
+    """What the BLEU term of these pairs is computed from, for the signature."""
+    kinds = {
+        "translations" if pair.source_translation or pair.target_translation else "gloss" for pair in pairs
+    }
+    return "+".join(sorted(kinds)) or "gloss"

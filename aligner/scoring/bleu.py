@@ -1,0 +1,57 @@
+"""The BLEU term, from a gloss or from real translations. Each runs from 0 to 1."""
+
+from functools import cache
+from statistics import fmean
+
+import numpy as np
+from sacrebleu.metrics.bleu import BLEU
+
+from aligner.arrays import Flags, Floats
+from aligner.pair import Pair
+from aligner.scoring.tokens import best_matches
+from aligner.text.languages import script_of
+
+MATCH_COSINE = 0.40
+
+_ORDERS = 4
+_TOKENIZERS = {"Hans": "zh", "Hant": "zh"} | dict.fromkeys(
+    ("Jpan", "Khmr", "Laoo", "Mymr", "Thai", "Tibt"), "char"
+)
+
+
+def gloss_bleu(source_tokens: Floats, target_tokens: Floats) -> float:
+    """How much of each side the other covers, from centred token vectors. It is no translation.
+
+    A side's gloss is its own tokens, with an unknown mark for each that has no close match on the other side.
+    """
+    return fmean(bleu_of_gloss(best > MATCH_COSINE) for best in best_matches(source_tokens, target_tokens))
+
+
+def bleu_of_gloss(matched: Flags) -> float:
+    """An n-gram of the gloss is in the reference just when it holds no unknown mark, so no text is needed."""
+    correct, total, whole = [], [], matched
+    for _ in range(_ORDERS):
+        correct.append(int(np.count_nonzero(whole)))
+        total.append(len(whole))
+        whole = whole[:-1] & whole[1:]
+    result = BLEU.compute_bleu(correct, total, len(matched), len(matched), "add-k", effective_order=True)
+    return min(result.score / 100, 1.0)
+
+
+def translation_bleu(pair: Pair, source_lang: str, target_lang: str) -> float | None:
+    """Over the directions for which the pair has a translation; None if it has neither."""
+    directions = (
+        (pair.source_translation, pair.target, target_lang),
+        (pair.target_translation, pair.source, source_lang),
+    )
+    scores = [
+        _metric(lang).sentence_score(hypothesis, [reference]).score / 100
+        for hypothesis, reference, lang in directions
+        if hypothesis and hypothesis.strip()
+    ]
+    return min(fmean(scores), 1.0) if scores else None
+
+
+@cache
+def _metric(lang: str) -> BLEU:
+    return BLEU(tokenize=_TOKENIZERS.get(script_of(lang), "13a"), effective_order=True)
