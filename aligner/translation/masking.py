@@ -13,7 +13,8 @@ _EMOJI = (
 )
 _MARKUP = r"[=#*>•·▪◦●■|~_+-]+"
 _LEAD = regex.compile(rf"(?:{_MARKUP}\s+|{_EMOJI}\s*)*")
-_TRAIL = regex.compile(rf"(?r)(?:\s+{_MARKUP}|\s*{_EMOJI})*")
+# Matched from the end, where an unbounded repeat would take quadratic time.
+_TRAIL = regex.compile(rf"(?r)(?:\s+{_MARKUP}|\s*{_EMOJI}){{0,100}}")
 _UNIT = regex.compile(
     rf"(?V1)(?P<verbatim>https?://[!-~]*[\w/&&\p{{ASCII}}]|{_EMOJI}|\p{{Cs}})"
     r"|[[\w\p{N}\p{S}{}\\]--[\p{Han}\p{Hiragana}\p{Katakana}\p{Extended_Pictographic}]]+|\S"
