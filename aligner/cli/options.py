@@ -1,0 +1,35 @@
+"""Options that several commands share."""
+
+from pathlib import Path
+from typing import Annotated
+
+from typer import Option
+
+Output = Annotated[str, Option("--output", "-o", help="The file to write, in the format of its extension.")]
+SourceLang = Annotated[str | None, Option(help="A BCP 47 code; detected when left out.")]
+TargetLang = SourceLang
+Encoding = Annotated[str | None, Option(help="The input's encoding, where the detected one is wrong.")]
+Lines = Annotated[bool, Option("--lines", help="The input has one sentence a line already.")]
+OutputFormat = Annotated[
+    str | None, Option(help="tsv, csv, jsonl, xlsx, tmx, xliff or xliff2, where the name does not say.")
+]
+
+_CRITERIA = "Criteria"
+SettingsFile = Annotated[
+    Path | None, Option("--settings", help="A file from `aligner calibrate`.", rich_help_panel=_CRITERIA)
+]
+Threshold = Annotated[
+    float | None, Option(help="The lowest score accepted.", show_default="0.9", rich_help_panel=_CRITERIA)
+]
+WeightsText = Annotated[
+    str | None,
+    Option("--weights", show_default="bleu=0.7,cosine=0.9,manhattan=0.1", rich_help_panel=_CRITERIA),
+]
+RuleChanges = Annotated[
+    list[str] | None,
+    Option(
+        "--rule",
+        help="Change a rule: numbers=off, too_long.max_characters=500, all=off. Repeatable.",
+        rich_help_panel=_CRITERIA,
+    ),
+]

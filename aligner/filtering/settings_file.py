@@ -1,0 +1,27 @@
+"""Criteria, saved as JSON."""
+
+import json
+from pathlib import Path
+from typing import Literal
+
+from aligner.errors import InputError
+from aligner.filtering.criteria import Criteria
+from aligner.formats import open_output
+from aligner.validation import validated
+
+
+class _SettingsFile(Criteria):
+    version: Literal[1] = 1
+
+
+def read_settings(path: Path) -> Criteria:
+    try:
+        stored = validated(_SettingsFile, json.loads(path.read_bytes()))
+    except ValueError as error:
+        raise InputError(f"{path} is not a settings file that this version reads: {error}") from None
+    return Criteria(weights=stored.weights, threshold=stored.threshold, rules=stored.rules)
+
+
+def write_settings(path: Path, criteria: Criteria) -> None:
+    with open_output(path) as file:
+        file.write(_SettingsFile(**dict(criteria)).model_dump_json(indent=2).encode() + b"\n")
