@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from aligner.cli import serve, translate
+from aligner.cli import finetune, models, serve, translate
 from aligner.errors import AlignerError
 from aligner.version import VERSION
 
@@ -16,9 +16,11 @@ app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_
 
 for command in (
     translate.translate,
+    finetune.finetune,
     serve.serve,
 ):
     app.command()(command)
+app.add_typer(models.app, name="models")
 
 
 def _show_version(wanted: bool) -> None:

@@ -22,10 +22,10 @@ def tidy_chinese(text: str, lang: str) -> str:
     text = _MARK.sub(lambda mark: mark[0].translate(_FULL_WIDTH), text)
     text = regex.sub(r"(?<![A-Za-z0-9])\(([^()]*)\)", r"（\1）", text)
     text = regex.sub(r'["“] ?([^"“”]*?) ?["”]', r"“\1”" if lang == "zh" else r"「\1」", text)
-    return _in_script(_STRAY_SPACE.sub("", text), lang)
+    return in_script(_STRAY_SPACE.sub("", text), lang)
 
 
-def _in_script(text: str, lang: str) -> str:
+def in_script(text: str, lang: str) -> str:
     # Text that is Traditional already is left alone: converting it would turn 里 and 台 into other words.
     if lang == "zh-Hant" and b"?" not in "".join(_HAN.findall(text)).encode("big5", "replace"):
         return text

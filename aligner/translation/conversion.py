@@ -10,11 +10,14 @@ from tempfile import TemporaryDirectory
 from aligner.model_cache import build_once, cache_folder
 from aligner.progress import Progress
 from aligner.translation.catalog import Model
+from aligner.translation.finetuned import SERVED
 
 SOURCE_TOKENIZER = "source.spm"
+TARGET_TOKENS = "vmap.txt"  # where a model has it, CTranslate2 writes no other tokens
 
-# The source tokenizer first. Repositories hold much more, such as the weights for other frameworks.
-_FILES = {
+# The source tokenizer first and the weights last.
+# Repositories hold much more, such as the weights for other frameworks.
+FILES = {
     "marian": [
         "source.spm",
         "target.spm",
@@ -29,31 +32,67 @@ _HUB_TIMEOUT_SECONDS = 10
 
 
 def converted_folder(model: Model) -> Path:
-    return cache_folder("translators-1", model.repository)
+    return model.folder / SERVED if model.folder else cache_folder("translators-1", model.repository)
 
 
 def convert_once(model: Model, progress: Progress) -> Path:
+    if model.folder:
+        return converted_folder(model)
+
     def build(folder: Path) -> None:
-        files = _FILES[model.family]
         progress(f"downloading {model.name}", 0, 1)
-        original = _download(model.repository, files)
+        original = download(model)
         progress(f"downloading {model.name}", 1, 1)
         progress(f"converting {model.name}", 0, 1)
         _convert(original, folder)
-        shutil.copyfile(original / files[0], folder / SOURCE_TOKENIZER)
+        shutil.copyfile(original / FILES[model.family][0], folder / SOURCE_TOKENIZER)
         progress(f"converting {model.name}", 1, 1)
 
     return build_once(converted_folder(model), build)
+
+
+def download(model: Model) -> Path:
+    files = FILES[model.family]
+    return _downloaded(model.repository, files) or _download(model.repository, files)
+
+
+def download_any(repository: str) -> Path:
+    """A model of either family from outside the catalog."""
+    return _download(repository, [name for files in FILES.values() for name in files])
+
+
+def is_obtainable(model: Model) -> bool:
+    """Whether the model is here or can be downloaded, found out without downloading it."""
+    from huggingface_hub import get_hf_file_metadata, hf_hub_url
+
+    files = FILES[model.family]
+    if converted_folder(model).is_dir() or _downloaded(model.repository, files):
+        return True
+    try:
+        get_hf_file_metadata(hf_hub_url(model.repository, files[-1]), timeout=_HUB_TIMEOUT_SECONDS)
+    except Exception:  # the hub's client has no one error class
+        return False
+    return True
+
+
+def one_line(error: Exception) -> str:
+    return " ".join(str(error).split())[:200] or type(error).__name__
+
+
+def _downloaded(repository: str, files: list[str]) -> Path | None:
+    from huggingface_hub import HfApi
+
+    with suppress(FileNotFoundError):
+        cached = Path(HfApi().snapshot_download(repository, allow_patterns=files, local_files_only=True))
+        if all((cached / name).exists() for name in files):
+            return cached
+    return None
 
 
 def _download(repository: str, files: list[str]) -> Path:
     from huggingface_hub import HfApi
 
     hub = HfApi()
-    with suppress(FileNotFoundError):
-        cached = Path(hub.snapshot_download(repository, allow_patterns=files, local_files_only=True))
-        if all((cached / name).exists() for name in files):
-            return cached
     # The download itself would wait for minutes on a network that drops packets.
     hub.model_info(repository, timeout=_HUB_TIMEOUT_SECONDS)
     return Path(hub.snapshot_download(repository, allow_patterns=files))

@@ -8,13 +8,19 @@ from threading import Lock
 from typing import NamedTuple
 
 import ctranslate2
-from sentencepiece import SentencePieceProcessor
 
 from aligner.errors import ModelUnavailableError
 from aligner.hardware import cores, device
 from aligner.progress import Progress
 from aligner.translation.catalog import Model
-from aligner.translation.conversion import SOURCE_TOKENIZER, convert_once, converted_folder
+from aligner.translation.conversion import (
+    SOURCE_TOKENIZER,
+    TARGET_TOKENS,
+    convert_once,
+    converted_folder,
+    one_line,
+)
+from aligner.translation.tokenizer import END, Tokenizer, detokenize
 
 _BATCH_TOKENS = 768
 _MOST_WORKERS = 8
@@ -31,37 +37,31 @@ class Output(NamedTuple):
 
 class Engine:
     def __init__(self, folder: Path) -> None:
-        self._tokenizer = SentencePieceProcessor(model_proto=(folder / SOURCE_TOKENIZER).read_bytes())
-        self._vocabulary = frozenset(json.loads((folder / "shared_vocabulary.json").read_bytes()))
+        vocabulary = json.loads((folder / "shared_vocabulary.json").read_bytes())
+        self.tokenizer = Tokenizer((folder / SOURCE_TOKENIZER).read_bytes(), vocabulary)
+        self._is_target_closed = (folder / TARGET_TOKENS).exists()
         # Decoding steps are too small to share between threads: one batch a core is faster.
         self._workers = min(cores(), _MOST_WORKERS) if device() == "cpu" else 1
         self._translator = ctranslate2.Translator(
             str(folder), device(), inter_threads=self._workers, intra_threads=cores() // self._workers
         )
 
-    def tokenize(self, text: str) -> list[str]:
-        # OPUS-MT's vocabulary lacks the rarest pieces of its own tokenizer, so those are spelled out.
-        pieces = self._tokenizer.encode(text, out_type=str)
-        return [token for piece in pieces for token in ([piece] if piece in self._vocabulary else piece)]
-
-    def can_read(self, text: str) -> bool:
-        return self._vocabulary.issuperset(self.tokenize(text))
-
     def translate(self, texts: Sequence[str], prompt: str, beam_size: int) -> Iterator[Output]:
         """The texts' outputs, in no particular order."""
-        prefix = [prompt] if prompt in self._vocabulary else self.tokenize(prompt)
-        tokens = {text: self.tokenize(text) for text in texts}
+        prefix = self.tokenizer.tokenize_prompt(prompt)
+        tokens = {text: self.tokenizer.tokenize(text) for text in texts}
 
         def run(batch: list[str]) -> list[Output]:
             limits = [3 * len(tokens[text]) + 10 for text in batch]
             results = self._translator.translate_batch(
-                [[*prefix, *tokens[text], "</s>"] for text in batch],
+                [[*prefix, *tokens[text], END] for text in batch],
                 beam_size=beam_size,
                 max_decoding_length=max(limits),
                 disable_unk=True,
+                use_vmap=self._is_target_closed,
             )
             return [
-                Output(text, _detokenize(result.hypotheses[0]), len(result.hypotheses[0]) < limit)
+                Output(text, detokenize(result.hypotheses[0]), len(result.hypotheses[0]) < limit)
                 for text, limit, result in zip(batch, limits, results, strict=True)
             ]
 
@@ -84,6 +84,8 @@ class Engine:
 def load(model: Model, progress: Progress, alternatives: Sequence[str]) -> Engine:
     """Once for each model, under its own lock. A failure is not remembered: the next call tries again."""
     folder = converted_folder(model)
+    for removed in [loaded for loaded in list(_engines) if not loaded.is_dir()]:
+        _engines.pop(removed, None)
     with _locks.setdefault(folder, Lock()):
         if folder not in _engines:
             try:
@@ -94,10 +96,11 @@ def load(model: Model, progress: Progress, alternatives: Sequence[str]) -> Engin
 
 
 def _advice(model: Model, error: Exception, alternatives: Sequence[str]) -> str:
-    cause = " ".join(str(error).split())[:200] or type(error).__name__
     folder = converted_folder(model)
     remedy = (
-        f"Delete {folder.name} from ALIGNER_CACHE to have it converted again"
+        "Its files are damaged: restore them, or train it again"
+        if model.folder
+        else f"Delete {folder.name} from ALIGNER_CACHE to have it converted again"
         if folder.is_dir()
         else f"Check that this machine can download {model.repository} from the Hugging Face hub, "
         "or copy ALIGNER_CACHE from a machine that has used the model"
@@ -105,8 +108,4 @@ def _advice(model: Model, error: Exception, alternatives: Sequence[str]) -> str:
     other = (
         f" For this pair you can also choose the model {' or '.join(alternatives)}." if alternatives else ""
     )
-    return f"The translation model {model.name} is unavailable. {remedy}.{other} Cause: {cause}"
-
-
-def _detokenize(tokens: list[str]) -> str:
-    return " ".join("".join(tokens).replace("▁", " ").split())
+    return f"The translation model {model.name} is unavailable. {remedy}.{other} Cause: {one_line(error)}"

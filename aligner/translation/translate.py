@@ -9,13 +9,14 @@ from aligner.progress import Progress, silent
 from aligner.text.languages import base_language, canonical
 from aligner.text.measures import text_length
 from aligner.text.sentences import join_sentences, split_sentences
-from aligner.translation.catalog import catalog, choose, models_for
+from aligner.translation.catalog import Model
 from aligner.translation.chinese import tidy_chinese
 from aligner.translation.conversion import converted_folder
 from aligner.translation.engine import Engine, load
 from aligner.translation.guards import FEW_WORDS, vet
 from aligner.translation.layout import lay_out, split_to_fit
 from aligner.translation.masking import PLACEHOLDER, has_words, mask
+from aligner.translation.registry import all_models, choose, default_names, models_for
 
 DEFAULT_BEAM_SIZE, MAX_BEAM_SIZE = 4, 16
 
@@ -38,12 +39,22 @@ class ModelInfo:
     pairs: list[tuple[str, str]]
     licence: str
     converted: bool
+    base: str | None  # what a fine-tuned model was trained from
+    default_for: list[tuple[str, str]]
 
 
 def list_models() -> list[ModelInfo]:
+    defaults = default_names()
     return [
-        ModelInfo(model.name, model.pairs, model.licence, converted_folder(model).is_dir())
-        for model in catalog().values()
+        ModelInfo(
+            model.name,
+            model.pairs,
+            model.licence,
+            converted=converted_folder(model).is_dir(),
+            base=model.repository if model.folder else None,
+            default_for=[pair for pair in model.pairs if defaults.get(pair) == model.name],
+        )
+        for model in all_models().values()
     ]
 
 
@@ -59,15 +70,26 @@ def translate(
     """Translate a text, or each text of a list. `model` is a name from `list_models`."""
     if not 1 <= beam_size <= MAX_BEAM_SIZE:
         raise InputError(f"beam_size must be from 1 to {MAX_BEAM_SIZE}, not {beam_size}")
-    texts = [text] if isinstance(text, str) else text
     target = canonical(target_lang)
-    chosen, source = choose(texts, source_lang, target, model)
+    chosen, source = choose([text] if isinstance(text, str) else text, source_lang, target, model)
+    return translate_with(chosen, text, source, target, beam_size, progress)
 
+
+def translate_with(
+    chosen: Model,
+    text: str | list[str],
+    source: str,
+    target: str,
+    beam_size: int = DEFAULT_BEAM_SIZE,
+    progress: Progress = silent,
+) -> Translation:
+    """With a model that need not be installed, between canonical languages."""
+    texts = [text] if isinstance(text, str) else text
     sentences = [split_sentences(each, source) for each in texts]
     translations = {sentence.text: sentence.text for each in sentences for sentence in each}
     untranslated: list[str] = []
     if wanted := [sentence for sentence in translations if any(map(str.isalpha, sentence))]:
-        others = [other.name for other in models_for(source, target) if other is not chosen]
+        others = [other.name for other in models_for(source, target) if other.name != chosen.name]
         run = _Run(load(chosen, progress, others), chosen.targets[target], target, beam_size, progress)
         found, untranslated = run.translate_sentences(wanted)
         translations |= found
@@ -92,7 +114,7 @@ class _Run:
 
     def translate_sentences(self, sentences: list[str]) -> tuple[dict[str, str], list[str]]:
         """Each sentence's translation, and the sentences in which some of the source had to stay."""
-        can_read = cache(self.engine.can_read)
+        can_read = cache(self.engine.tokenizer.can_read)
         masks = {sentence: mask(sentence, can_read) for sentence in sentences}
         pieces = {masked.text: split_to_fit(masked.text, self._fits) for masked in masks.values()}
         done = self._decode([piece for each in pieces.values() for piece in each], "translating")
@@ -110,7 +132,7 @@ class _Run:
         return translations, untranslated
 
     def _fits(self, text: str) -> bool:
-        return len(self.engine.tokenize(text)) <= _LONGEST_INPUT_TOKENS
+        return len(self.engine.tokenizer.tokenize(text)) <= _LONGEST_INPUT_TOKENS
 
     def _decode(self, pieces: list[str], stage: str) -> dict[str, list[_Part]]:
         """A piece whose output is unsound is translated in smaller parts, or in the end stays as it is."""

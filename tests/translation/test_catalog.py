@@ -2,7 +2,8 @@ import pytest
 
 from aligner.errors import InputError
 from aligner.text.languages import canonical
-from aligner.translation.catalog import catalog, choose
+from aligner.translation.catalog import catalog
+from aligner.translation.registry import choose
 from aligner.translation.translate import translate
 
 FRENCH = "Le comité s'est réuni lundi pour discuter du budget de l'année prochaine et des écoles."

@@ -1,0 +1,78 @@
+"""How good a model is as served, and the card that says so."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from sacrebleu import BLEU, CHRF
+
+from aligner.pair import Pair
+from aligner.progress import Progress
+from aligner.text.languages import base_language
+from aligner.translation.catalog import Model
+from aligner.translation.translate import DEFAULT_BEAM_SIZE, translate_with
+from aligner.version import VERSION
+
+# sacreBLEU's own tokenizers for Japanese and Korean need MeCab.
+_TOKENIZERS = {"zh": "zh"} | dict.fromkeys(("ja", "ko", "th", "lo", "km", "my", "yue"), "char")
+
+
+@dataclass(frozen=True)
+class Scores:
+    bleu: float
+    chrf: float
+    bleu_signature: str
+    chrf_signature: str
+
+
+@dataclass(frozen=True)
+class Report:
+    name: str
+    base: str
+    source_lang: str
+    target_lang: str
+    licence: str
+    before: Scores
+    after: Scores
+    training: dict[str, object]
+
+
+def score(translations: Sequence[str], references: Sequence[str], lang: str) -> Scores:
+    bleu, chrf = BLEU(tokenize=_TOKENIZERS.get(base_language(lang), "13a"), force=True), CHRF()
+    figures = [round(metric.corpus_score(translations, [references]).score, 2) for metric in (bleu, chrf)]
+    return Scores(figures[0], figures[1], str(bleu.get_signature()), str(chrf.get_signature()))
+
+
+def score_as_served(model: Model, dev: Sequence[Pair], progress: Progress) -> Scores:
+    [(source, target)] = model.pairs
+    result = translate_with(model, [pair.source for pair in dev], source, target, progress=progress)
+    return score(result.translation, [pair.target for pair in dev], target)
+
+
+def model_card(report: Report) -> str:
+    before, after = report.before, report.after
+    settings = "\n".join(f"| {key.replace('_', ' ')} | {value} |" for key, value in report.training.items())
+    return f"""# {report.name}
+
+Translates {report.source_lang} to {report.target_lang}. Fine-tuned from {report.base} by bitext-aligner {VERSION}.
+Licence: {report.licence}, and whatever the training data's licence adds.
+
+## Scores on the dev set
+
+Both models were measured as served: int8, beam {DEFAULT_BEAM_SIZE}, with the output guards. The dev set shares no
+sentence with the training set, but it chose the checkpoints, so a separate test set may score a little lower.
+
+| | Before | After | sacreBLEU signature |
+|---|---|---|---|
+| BLEU | {before.bleu:.1f} | {after.bleu:.1f} | `{_in_table(after.bleu_signature)}` |
+| chrF | {before.chrf:.1f} | {after.chrf:.1f} | `{_in_table(after.chrf_signature)}` |
+
+## Training
+
+| Setting | Value |
+|---|---|
+{settings}
+"""
+
+
+def _in_table(text: str) -> str:
+    return text.replace("|", r"\|")

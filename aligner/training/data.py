@@ -1,0 +1,111 @@
+"""From a corpus to a training set and a dev set that share nothing."""
+
+import random
+from collections import Counter
+from collections.abc import Iterable
+from dataclasses import dataclass
+
+from aligner.errors import InputError
+from aligner.pair import Pair
+from aligner.text.detection import detect
+from aligner.text.languages import UNDETERMINED, base_language, canonical
+from aligner.text.normalization import fold
+from aligner.translation.chinese import in_script
+
+_DEV_SHARE, _MOST_HELD_OUT, _LARGEST_DEV = 0.05, 500, 2000
+
+
+@dataclass(frozen=True)
+class Data:
+    source_lang: str
+    target_lang: str
+    train: list[Pair]
+    dev: list[Pair]
+    left_out: Counter[str]  # how many training pairs, by reason
+
+
+def prepare_data(
+    pairs: Iterable[Pair],
+    dev_pairs: Iterable[Pair] | None,
+    source_lang: str | None,
+    target_lang: str | None,
+    seed: int,
+) -> Data:
+    left_out: Counter[str] = Counter()
+    shuffle = random.Random(seed).shuffle
+    train = _two_sided(pairs, left_out, "corpus")
+    source, target = _languages(train, source_lang, target_lang)
+    train = _in_script(train, target)
+    distinct = list(dict.fromkeys(train))
+    left_out["repeated"] = len(train) - len(distinct)
+    shuffle(distinct)
+
+    if dev_pairs is None:
+        dev, train = _hold_out(distinct)
+    else:
+        dev, train = _two_sided(dev_pairs, Counter(), "dev set"), distinct
+        _languages(dev, source, target, "dev set")
+        shuffle(dev)
+        dev = _in_script(dev[:_LARGEST_DEV], target)
+    seen = {key for pair in dev for key in _keys(pair)}
+    apart = [pair for pair in train if seen.isdisjoint(_keys(pair))]
+    left_out["sharing a sentence with the dev set"] = len(train) - len(apart)
+    if not apart:
+        raise InputError("No pair is left to train on once the dev set's sentences are taken out")
+    return Data(source, target, apart, dev, +left_out)
+
+
+def _two_sided(pairs: Iterable[Pair], left_out: Counter[str], what: str) -> list[Pair]:
+    kept = []
+    for pair in pairs:
+        source, target = " ".join(pair.source.split()), " ".join(pair.target.split())
+        if source and target:
+            kept.append(Pair(_encodable(source), _encodable(target)))
+        else:
+            left_out["with an empty side"] += 1
+    if not kept:
+        raise InputError(f"The {what} holds no pair with text on both sides")
+    return kept
+
+
+def _encodable(text: str) -> str:
+    return text.encode(errors="replace").decode()
+
+
+def _languages(
+    pairs: list[Pair], source_lang: str | None, target_lang: str | None, what: str = "corpus"
+) -> tuple[str, str]:
+    found = detect([pair.source for pair in pairs]), detect([pair.target for pair in pairs])
+    source = canonical(source_lang) if source_lang else found[0]
+    target = canonical(target_lang) if target_lang else found[1]
+    if UNDETERMINED in (source, target):
+        raise InputError(f"Cannot tell the languages of the {what}: give the source and target language")
+    if source == target and not (source_lang and target_lang):
+        raise InputError(f"Both sides of the {what} seem to be in {source}: give both languages")
+    declared = [base_language(source), base_language(target)]
+    if declared[0] != declared[1] and declared[::-1] == [base_language(lang) for lang in found]:
+        raise InputError(
+            f"The sides of the {what} seem swapped: it reads as {found[0]} to {found[1]}, "
+            f"not {source} to {target}. Give the two files, or the columns, in the other order"
+        )
+    return source, target
+
+
+def _in_script(pairs: list[Pair], target: str) -> list[Pair]:
+    """Chinese corpora mix the two scripts. A model may read both, but should write one."""
+    if base_language(target) != "zh":
+        return pairs
+    return [Pair(pair.source, in_script(pair.target, target)) for pair in pairs]
+
+
+def _keys(pair: Pair) -> tuple[str, str]:
+    return fold(pair.source), fold(pair.target)
+
+
+def _hold_out(pairs: list[Pair]) -> tuple[list[Pair], list[Pair]]:
+    """Pairs whose sentences occur only once go first, since they cost training no other pair."""
+    keys = {pair: set(_keys(pair)) for pair in pairs}
+    counts = Counter(key for each in keys.values() for key in each)
+    size = max(1, min(_MOST_HELD_OUT, round(_DEV_SHARE * len(pairs))))
+    ranked = sorted(pairs, key=lambda pair: max(counts[key] for key in keys[pair]))
+    return ranked[:size], ranked[size:]

@@ -1,0 +1,44 @@
+"""From a network in memory to the files that are served."""
+
+import shutil
+from pathlib import Path
+from typing import Any
+
+from ctranslate2.converters import TransformersConverter
+from transformers import GenerationConfig, PreTrainedModel
+
+from aligner.training.vocabulary import Vocabulary
+from aligner.translation.conversion import SOURCE_TOKENIZER, TARGET_TOKENS
+from aligner.translation.finetuned import SERVED, WEIGHTS
+from aligner.translation.tokenizer import END, UNKNOWN
+
+
+def export(network: PreTrainedModel, vocabulary: Vocabulary, folder: Path) -> None:
+    """The weights in full, to train on from, and their int8 conversion."""
+    weights, served = folder / WEIGHTS, folder / SERVED
+    network.generation_config = GenerationConfig.from_model_config(network.config)
+    network.save_pretrained(weights)
+    vocabulary.save(weights)
+    _Converter(weights, vocabulary).convert(str(served), quantization="int8")
+    for name in (SOURCE_TOKENIZER, TARGET_TOKENS):
+        if (weights / name).exists():
+            shutil.copyfile(weights / name, served / name)
+
+
+class _Converter(TransformersConverter):  # type: ignore[misc]
+    """It stands in for the tokenizer too, of which the conversion needs only the tokens."""
+
+    bos_token, eos_token, unk_token, pad_token = None, END, UNKNOWN, "<pad>"
+
+    def __init__(self, weights: Path, vocabulary: Vocabulary) -> None:
+        super().__init__(str(weights))
+        self._vocabulary = vocabulary
+
+    def load_tokenizer(self, *_: Any, **__: Any) -> "_Converter":
+        return self
+
+    def get_vocab(self) -> dict[str, int]:
+        return self._vocabulary.ids
+
+    def convert_ids_to_tokens(self, index: int) -> str:
+        return self._vocabulary.tokens[index]

@@ -1,0 +1,47 @@
+"""Which weights learn, and how fast."""
+
+import torch
+from transformers import PreTrainedModel
+
+from aligner.errors import InputError
+from aligner.training.embeddings import embedding_tables
+
+
+def freeze(network: PreTrainedModel, encoder_layers: int, learning_rows: range) -> None:
+    """Of the embeddings only `learning_rows` learn, so words that the corpus lacks keep their place."""
+    encoder = network.get_encoder()
+    layers = encoder.block if network.config.model_type == "t5" else encoder.layers
+    if encoder_layers > len(layers):
+        raise InputError(f"Cannot freeze {encoder_layers} layers: the encoder has {len(layers)}")
+    layers[:encoder_layers].requires_grad_(False)
+    for name, parameter in network.named_parameters():
+        if "embed_positions" in name:  # Marian's are a formula, and are not saved
+            parameter.requires_grad_(False)
+
+    def keep_other_rows(table: torch.Tensor) -> None:
+        assert table.grad is not None
+        table.grad[: learning_rows.start] = 0
+        table.grad[learning_rows.stop :] = 0
+
+    for table in embedding_tables(network):
+        table.requires_grad_(bool(learning_rows))
+        if learning_rows:
+            table.register_post_accumulate_grad_hook(keep_other_rows)
+
+
+def make_optimizer(network: PreTrainedModel, learning_rate: float, weight_decay: float) -> torch.optim.AdamW:
+    """Each tensor's step is in proportion to its scale: T5's differ by a factor of 500."""
+    tables = {id(table) for table in embedding_tables(network)}
+    groups = []
+    for parameter in network.parameters():
+        if parameter.requires_grad:
+            scale = max(0.01, float(parameter.detach().square().mean().sqrt()))
+            decays = parameter.dim() > 1 and id(parameter) not in tables
+            groups.append(
+                {
+                    "params": [parameter],
+                    "lr": learning_rate * scale,
+                    "weight_decay": decays * weight_decay / scale,
+                }
+            )
+    return torch.optim.AdamW(groups, betas=(0.9, 0.98), fused=True)
