@@ -44,7 +44,7 @@ def _tiny_cache(tmp_path_factory):
 
 @pytest.fixture
 def use_tiny_encoder(tiny_encoder, _tiny_cache, tmp_path, monkeypatch):
-    """Makes it the encoder of this process and its children. It is converted once, outside the user's cache."""
+    """Makes it the encoder of this process and its children. Its conversion is cached apart."""
     monkeypatch.setenv("ALIGNER_ENCODER", str(tiny_encoder))
     monkeypatch.setenv("ALIGNER_CACHE", str(_tiny_cache))
     monkeypatch.setenv("ALIGNER_HOME", str(tmp_path / "home"))

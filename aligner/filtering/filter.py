@@ -3,7 +3,7 @@
 from collections import Counter
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
-from typing import Any
+from typing import Any, Self
 
 from aligner.errors import InputError
 from aligner.filtering.criteria import Criteria, RulesOption, WeightsOption
@@ -16,6 +16,8 @@ from aligner.text.detection import detect
 from aligner.text.languages import canonical
 
 PairLike = Pair | Sequence[str] | Mapping[str, Any]
+
+LANGUAGE_SAMPLE = 10_000  # the first pairs, since a stream has shown no others yet
 
 
 @dataclass(frozen=True, slots=True)
@@ -39,6 +41,40 @@ class FilterStats:
     rejected: int
     reasons: dict[str, int]
     warnings: list[str]
+
+
+class Tally:
+    def __init__(self) -> None:
+        self.total = self._accepted = 0
+        self._reasons: Counter[str] = Counter()
+
+    def add(self, verdict: Verdict) -> None:
+        self.total += 1
+        if verdict.reasons:
+            self._reasons.update(verdict.reasons)
+        else:
+            self._accepted += 1
+
+    def stats(self, warnings: Iterable[str] = ()) -> FilterStats:
+        reasons = dict(self._reasons.most_common())
+        return FilterStats(self.total, self._accepted, self.total - self._accepted, reasons, list(warnings))
+
+
+@dataclass(frozen=True, slots=True)
+class Screened:
+    """A batch whose repeats are known, so that only its `fresh` pairs need a judge."""
+
+    fresh: list[Pair]
+    _repeats: list[str | None]
+
+    @classmethod
+    def of(cls, pairs: Sequence[Pair], earlier: DuplicateIndex) -> Self:
+        repeats = earlier.check((pair.source, pair.target) for pair in pairs)
+        return cls([pair for pair, repeat in zip(pairs, repeats, strict=True) if not repeat], repeats)
+
+    def verdicts(self, of_fresh: Iterable[Verdict]) -> list[Verdict]:
+        judged = iter(of_fresh)
+        return [Verdict(None, (repeat,)) if repeat else next(judged) for repeat in self._repeats]
 
 
 @dataclass(frozen=True)
@@ -71,15 +107,12 @@ def filter_pairs(
     """Judge each pair: a `Pair`, a (source, target) tuple or a dict. All come back, in order."""
     given = [_as_pair(index, pair) for index, pair in enumerate(pairs)]
     criteria = Criteria.of(weights, threshold, rules)
-    judge, warnings = judge_for(given, criteria, source_lang, target_lang)
-    repeats = DuplicateIndex(criteria.rules).check((pair.source, pair.target) for pair in given)
-    fresh = iter(
-        judge.verdicts([pair for pair, repeat in zip(given, repeats, strict=True) if not repeat], progress)
-    )
-    verdicts = [Verdict(None, (repeat,)) if repeat else next(fresh) for repeat in repeats]
-
-    accepted = sum(verdict.accepted for verdict in verdicts)
-    reasons = Counter(reason for verdict in verdicts for reason in verdict.reasons)
+    judge, warnings = judge_for(given[:LANGUAGE_SAMPLE], criteria, source_lang, target_lang)
+    screened = Screened.of(given, DuplicateIndex(criteria.rules))
+    verdicts = screened.verdicts(judge.verdicts(screened.fresh, progress))
+    tally = Tally()
+    for verdict in verdicts:
+        tally.add(verdict)
     return Filtered(
         source_lang or judge.source_lang,
         target_lang or judge.target_lang,
@@ -87,7 +120,7 @@ def filter_pairs(
             FilteredPair(index, pair.id, pair.source, pair.target, **verdict.fields())
             for index, (pair, verdict) in enumerate(zip(given, verdicts, strict=True))
         ],
-        FilterStats(len(given), accepted, len(given) - accepted, dict(reasons.most_common()), warnings),
+        tally.stats(warnings),
         judge.signature(bleu_source(given)),
     )
 

@@ -113,9 +113,17 @@ def write_corpus(
             streams[0].flush()  # a full disk must show before the other file gets its name
 
 
+def names_corpus(path: StrPath) -> bool:
+    """Whether the extension promises pairs. A `.txt` may hold pairs, or one language."""
+    return extension(path) != ".txt" and extension(path) in _EXTENSIONS
+
+
+def as_paths(paths: StrPath | Sequence[StrPath]) -> list[StrPath]:
+    return [os.fspath(path) for path in ([paths] if isinstance(paths, str | os.PathLike) else paths)]
+
+
 def _as_list(paths: StrPath | Sequence[StrPath]) -> list[StrPath]:
-    given = [paths] if isinstance(paths, str | os.PathLike) else paths
-    files: list[StrPath] = [os.fspath(path) for path in given]
+    files = as_paths(paths)
     if len(files) not in (1, 2):
         raise InputError(f"a corpus is one file, or two line-aligned ones, not {len(files)}")
     if files == [STANDARD_STREAM] * 2:
@@ -139,7 +147,7 @@ def _declared(code: str | None) -> str | None:
 def _choose_format(files: list[StrPath], format: str | None, known: dict[str, str], for_streams: str) -> str:
     if len(files) == 2:
         for file in files:
-            if extension(file) != ".txt" and extension(file) in _EXTENSIONS:
+            if names_corpus(file):
                 raise InputError(
                     f"two files are taken as one language each, in plain text, and {file} is not"
                 )

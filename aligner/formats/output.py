@@ -3,9 +3,10 @@
 import codecs
 import os
 import shutil
+import stat
 import sys
-from collections.abc import Iterator
-from contextlib import contextmanager
+from collections.abc import Iterable, Iterator
+from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import IO, Any
 
@@ -19,7 +20,7 @@ _being_written: set[Path] = set()
 def open_output(path: StrPath) -> Iterator[IO[bytes]]:
     """A binary stream, compressed as the extension says. `-` is standard output."""
     suffix = Path(path).suffix.lower()
-    with _open_destination(path) as file:
+    with _open_destination(os.fspath(path)) as file:
         if suffix not in COMPRESSIONS:
             yield file
             return
@@ -37,6 +38,23 @@ def is_stream(path: StrPath) -> bool:
     file = Path(path).absolute()
     is_descriptor = file.parent in (Path("/dev"), Path("/dev/fd"), Path("/proc/self/fd"))
     return file.exists() and (is_descriptor or not (file.is_file() or file.is_dir()))
+
+
+def refuse_overwriting(inputs: Iterable[StrPath], outputs: Iterable[StrPath]) -> None:
+    """Under any name: a link, or a shell's redirection."""
+    read = {_identity(path, sys.stdin) for path in inputs} - {None}
+    for path in outputs:
+        if _identity(path, sys.stdout) in read:
+            name = "standard output" if path == STANDARD_STREAM else path
+            raise InputError(f"{name} is also an input, which would be lost; write to another file")
+
+
+def _identity(path: StrPath, standard: IO[str]) -> tuple[int, int] | None:
+    with suppress(OSError, ValueError):
+        found = os.fstat(standard.fileno()) if path == STANDARD_STREAM else Path(path).stat()
+        if stat.S_ISREG(found.st_mode):
+            return found.st_dev, found.st_ino
+    return None
 
 
 @contextmanager

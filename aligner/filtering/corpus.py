@@ -1,0 +1,150 @@
+"""Filtering a corpus of any size, in one streaming pass of shards."""
+
+import logging
+from collections import deque
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import ExitStack
+from dataclasses import dataclass, replace
+from itertools import islice
+
+from aligner.cluster import ClusterError, ordered_map
+from aligner.errors import InputError
+from aligner.filtering.checkpoints import Checkpoints
+from aligner.filtering.criteria import Criteria
+from aligner.filtering.duplicates import DuplicateIndex
+from aligner.filtering.filter import LANGUAGE_SAMPLE, Screened, judge_for
+from aligner.filtering.judge import SCORE_FIELDS, Judge, Verdict, bleu_source
+from aligner.filtering.outputs import MALFORMED, CorpusFiltered, CorpusOutput, Sorter
+from aligner.filtering.report import Report
+from aligner.formats.corpus_input import CorpusInput
+from aligner.formats.record import Record, peek
+from aligner.formats.streams import StrPath
+from aligner.pair import Pair
+from aligner.progress import Progress, silent
+
+log = logging.getLogger(__name__)
+
+SHARD_SIZE = 1000
+
+
+def filter_corpus(
+    corpus: CorpusInput | StrPath | Sequence[StrPath],
+    output: CorpusOutput | StrPath | Sequence[StrPath],
+    criteria: Criteria | None = None,
+    *,
+    rules_only: bool = False,
+    ray: str | None = None,
+    progress: Progress = silent,
+) -> CorpusFiltered:
+    """Write the pairs that meet the criteria, in order. After a kill, it goes on where it stopped.
+
+    `rules_only` loads no encoder. `ray` is the address of a cluster that judges the shards.
+    """
+    corpus = corpus if isinstance(corpus, CorpusInput) else CorpusInput(corpus)
+    output = output if isinstance(output, CorpusOutput) else CorpusOutput(output)
+    criteria = criteria or Criteria()
+    output.check(corpus.files)
+    if rules_only and output.scores:
+        raise InputError("a run with the rules alone has no scores to write")
+
+    with ExitStack() as stack:
+        opened = stack.enter_context(corpus.open())
+        head, records = peek(opened.records, LANGUAGE_SAMPLE)
+        sample = _pairs(head)
+        judge, warnings = judge_for(sample, criteria, opened.source_lang, opened.target_lang)
+        for warning in warnings:  # now, and not only after hours
+            log.warning("Warning: %s", warning)
+        opened = replace(
+            opened,
+            source_lang=opened.source_lang or judge.source_lang,
+            target_lang=opened.target_lang or judge.target_lang,
+        )
+        report = Report(criteria.threshold, criteria.weights.total)
+        sorter = Sorter(stack, opened, output, () if rules_only else SCORE_FIELDS, report)
+
+        total = len(head) if len(head) < LANGUAGE_SAMPLE else None
+        work, checkpoints = _Work(judge, None), None
+        if not rules_only:
+            total = total or _count(corpus, progress)
+            work = _Work(judge, judge.signature())
+            settings = work.signature, judge.source_lang, judge.target_lang, criteria.model_dump()
+            checkpoints = Checkpoints(output.files[0], settings, sample)
+
+        resumed, bleu_sources = 0, set()
+        for shard, verdicts in _judged(_shards(records, criteria, checkpoints), work, ray):
+            if shard.saved is not None:
+                resumed += len(shard.records)
+            elif checkpoints:
+                checkpoints.save(shard.screened.fresh, verdicts)
+            if not rules_only and shard.screened.fresh:
+                bleu_sources.update(bleu_source(shard.screened.fresh).split("+"))
+            in_order = iter(shard.screened.verdicts(verdicts))
+            for record in shard.records:
+                sorter.add(record, MALFORMED if record.malformed else next(in_order))
+            progress("Filtering", sorter.tally.total, total)
+        signature = judge.signature(None if rules_only else "+".join(sorted(bleu_sources)) or bleu_source([]))
+        result = sorter.finish(signature, warnings, resumed)
+    if checkpoints:
+        checkpoints.remove()
+    return result
+
+
+@dataclass(frozen=True)
+class _Shard:
+    records: list[Record]
+    screened: Screened
+    saved: list[Verdict] | None  # an earlier run's verdicts on the fresh pairs
+
+
+@dataclass(frozen=True)
+class _Work:
+    """The part that a cluster can do."""
+
+    judge: Judge
+    signature: str | None  # None for the rules alone
+
+    def __call__(self, pairs: list[Pair]) -> list[Verdict]:
+        if self.signature is None:
+            return [Verdict(None, tuple(reasons)) for reasons in self.judge.objections(pairs)]
+        if pairs and (own := self.judge.signature()) != self.signature:
+            raise ClusterError(f"the run began with {self.signature}, but a worker has {own}")
+        return self.judge.verdicts(pairs)
+
+
+def _shards(
+    records: Iterator[Record], criteria: Criteria, checkpoints: Checkpoints | None
+) -> Iterator[_Shard]:
+    earlier = DuplicateIndex(criteria.rules)
+    while part := list(islice(records, SHARD_SIZE)):
+        screened = Screened.of(_pairs(part), earlier)
+        yield _Shard(part, screened, checkpoints.load(screened.fresh) if checkpoints else None)
+
+
+def _judged(shards: Iterable[_Shard], work: _Work, ray: str | None) -> Iterator[tuple[_Shard, list[Verdict]]]:
+    """Each shard, with the verdicts on its fresh pairs."""
+    waiting: deque[_Shard] = deque()
+
+    def unjudged() -> Iterator[list[Pair]]:
+        for shard in shards:
+            waiting.append(shard)
+            yield shard.screened.fresh if shard.saved is None else []
+
+    for verdicts in ordered_map(work, unjudged(), ray):
+        shard = waiting.popleft()
+        yield shard, shard.saved or verdicts
+
+
+def _pairs(records: Iterable[Record]) -> list[Pair]:
+    return [record.pair for record in records if not record.malformed]
+
+
+def _count(corpus: CorpusInput, progress: Progress) -> int | None:
+    """Beside scoring, reading twice costs nothing; it gives the time left, and finds a damaged file early."""
+    if not corpus.can_be_reread:
+        return None
+    count = 0
+    with corpus.open() as records:
+        for count, _ in enumerate(records, 1):
+            if count % SHARD_SIZE == 0:
+                progress("Counting", count, None)
+    return count

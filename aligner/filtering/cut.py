@@ -1,0 +1,108 @@
+"""New verdicts from the scores that a file already holds."""
+
+import math
+from collections.abc import Iterator
+from contextlib import ExitStack
+from dataclasses import replace
+
+import numpy as np
+
+from aligner.errors import InputError
+from aligner.filtering.corpus import SHARD_SIZE
+from aligner.filtering.judge import LOW_SCORE, SCORE_FIELDS, Verdict
+from aligner.filtering.outputs import MALFORMED, CorpusFiltered, CorpusOutput, Sorter
+from aligner.filtering.report import Report
+from aligner.filtering.rules import is_blank
+from aligner.formats.corpus_input import CorpusInput
+from aligner.formats.record import Record
+from aligner.progress import Progress, silent
+from aligner.scoring.fused import Scores, Weights
+from aligner.version import VERSION
+
+
+def cut_corpus(
+    corpus: CorpusInput,
+    output: CorpusOutput,
+    *,
+    threshold: float | None = None,
+    best: int | None = None,
+    weights: Weights | None = None,
+    progress: Progress = silent,
+) -> CorpusFiltered:
+    """Keep the pairs that reach `threshold`, and of those the `best`, in their order. Rule rejections stand.
+
+    With `weights`, each score is first summed anew from its three parts.
+    """
+    if threshold is None and best is None:
+        raise InputError("say where to cut: give a threshold, or how many of the best pairs to keep")
+    if (best is not None and best < 1) or (threshold is not None and not math.isfinite(threshold)):
+        raise InputError("the threshold must be a finite number, and the number of pairs 1 or more")
+    output.check(corpus.files)
+    lowest, ties = -math.inf if threshold is None else threshold, math.inf
+    if best is not None:
+        lowest, ties = _lowest_of_best(corpus, weights, lowest, best, progress)
+
+    with ExitStack() as stack:
+        opened = stack.enter_context(corpus.open())
+        report = Report(lowest if math.isfinite(lowest) else 0, (weights or Weights()).total)
+        sorter = Sorter(stack, opened, output, ["score"], report, with_verdicts=True)
+        for record, verdict in _ruled(opened.records, weights, "Cutting", progress):
+            if verdict.scores:
+                score = verdict.scores.score
+                ties -= verdict.accepted and score == lowest
+                if score < lowest or (verdict.accepted and score == lowest and ties < 0):
+                    verdict = replace(verdict, reasons=(LOW_SCORE, *verdict.reasons))
+            sorter.add(record, verdict)
+        named = weights and ",".join(f"{name}={weight:g}" for name, weight in weights)
+        parts = {"version": VERSION, "weights": named, "threshold": threshold, "best": best}
+        return sorter.finish(
+            "|".join(f"{name}:{value}" for name, value in parts.items() if value is not None)
+        )
+
+
+def _lowest_of_best(
+    corpus: CorpusInput, weights: Weights | None, threshold: float, best: int, progress: Progress
+) -> tuple[float, float]:
+    """The lowest score among the best, and how many of the pairs with just that score belong to them."""
+    if not corpus.can_be_reread:
+        raise InputError("finding the best pairs takes two passes, so it needs a file and not a pipe")
+    with corpus.open() as opened:
+        verdicts = (verdict for _, verdict in _ruled(opened.records, weights, "Ranking", progress))
+        eligible = (verdict.scores.score for verdict in verdicts if verdict.accepted and verdict.scores)
+        scores = np.fromiter((score for score in eligible if score >= threshold), np.float64)
+    if len(scores) <= best:
+        return threshold, math.inf
+    scores.partition(-best)
+    return float(scores[-best]), int((scores[-best:] == scores[-best]).sum())
+
+
+def _ruled(
+    records: Iterator[Record], weights: Weights | None, stage: str, progress: Progress
+) -> Iterator[tuple[Record, Verdict]]:
+    """Each record with its scores, and the rules' objections alone."""
+    for number, record in enumerate(records, 1):
+        if number % SHARD_SIZE == 0:
+            progress(stage, number, None)
+        listed = (reason.strip() for reason in (record.field("reasons") or "").split(","))
+        reasons = tuple(reason for reason in listed if reason and reason != LOW_SCORE)
+        scores = None if record.malformed else _scores(record, weights)
+        if scores or reasons:
+            yield record, Verdict(scores, reasons)
+        elif record.malformed:
+            yield record, MALFORMED
+        elif is_blank(record.pair.source) or is_blank(record.pair.target):
+            yield record, Verdict(None, ("empty",))
+        else:
+            lacking = "bleu, cosine and manhattan" if weights else "score"
+            raise InputError(
+                f"pair {number} has no {lacking}; write a scored file with `aligner filter --all`"
+            )
+
+
+def _scores(record: Record, weights: Weights | None) -> Scores | None:
+    """A file from another tool may have the score alone."""
+    numbers = [record.number(name) for name in (SCORE_FIELDS[1:] if weights else SCORE_FIELDS[:1])]
+    known = [number for number in numbers if number is not None and math.isfinite(number)]
+    if len(known) < len(numbers):
+        return None
+    return Scores.of(weights, *known) if weights else Scores(known[0], math.nan, math.nan, math.nan)

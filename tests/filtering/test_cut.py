@@ -1,0 +1,66 @@
+import pytest
+
+from aligner import InputError
+from aligner.formats import read_corpus
+
+SCORED = [
+    ("source", "target", "score", "bleu", "cosine", "manhattan", "accepted", "reasons"),
+    ("a", "A", 1.0, 0.1, 0.9, 0.5, "true", ""),
+    ("b", "B", 0.7, 0.9, 0.1, 0.5, "false", "low_score"),
+    ("c", "C", "", "", "", "", "false", "numbers"),
+    ("d", "D", 1.5, 0.9, 0.9, 0.5, "false", "incomplete"),
+    ("e", "E", 1.2, 0.2, 0.9, 0.5, "true", ""),
+    ("f", "F", 1.0, 0.8, 0.4, 0.5, "true", ""),
+    ("g", "G", 0.2, 0.1, 0.1, 0.1, "false", "low_score,incomplete"),
+]
+
+
+def verdicts(path):
+    with read_corpus(path) as corpus:
+        return {r.pair.source: (r.field("accepted"), r.field("reasons")) for r in corpus}
+
+
+@pytest.mark.parametrize(
+    ("options", "kept"),
+    [
+        ("--threshold 1.2", "e"),
+        ("--threshold 0.7", "abef"),
+        ("--threshold 0", "abef"),
+        ("--best 1", "e"),
+        ("--best 2", "ae"),
+        ("--best 3", "aef"),
+        ("--best 99", "abef"),
+        ("--best 99 --threshold 1", "aef"),
+        ("--threshold 0.8 --weights bleu=1,cosine=0,manhattan=0", "bf"),
+    ],
+)
+def test_what_is_kept(run, tsv, options, kept):
+    tsv(SCORED)
+    run(f"cut in.tsv {options} -o kept.tsv --rejected rest.tsv --report page.html")
+    assert list(verdicts("kept.tsv").items()) == [(name, ("true", None)) for name in kept]
+    assert verdicts("rest.tsv")["c"] == ("false", "numbers")
+    assert sorted([*kept, *verdicts("rest.tsv")]) == list("abcdefg")
+
+
+@pytest.mark.parametrize("extension", ["csv", "jsonl", "tmx", "xlf"])
+def test_a_cut_equals_a_run_at_that_threshold(use_tiny_encoder, run, made_up_pairs, tsv, extension):
+    tsv([*made_up_pairs(30), ["one column"]])
+    run(f"filter in.tsv --threshold 1.6 --all -o scored.{extension}")
+    run(f"filter in.tsv --threshold 1.5 --all -o direct.{extension}")
+    run(f"cut scored.{extension} --threshold 1.5 --all -o cut.{extension}")
+    assert verdicts(f"cut.{extension}") == verdicts(f"direct.{extension}") != verdicts(f"scored.{extension}")
+
+
+@pytest.mark.parametrize(
+    ("line", "message"),
+    [
+        ("cut in.tsv", "say where to cut"),
+        ("cut in.tsv --best 0", "1 or more"),
+        ("cut --best 1", "needs a file"),
+        ("cut in.tsv --threshold 1", "pair 1 has no score"),
+    ],
+)
+def test_refusals(run, tsv, line, message):
+    tsv([("Good night.", "Gute Nacht.")])
+    with pytest.raises(InputError, match=message):
+        run(line)

@@ -1,0 +1,43 @@
+import pickle
+
+from lxml import html
+
+from aligner.filtering.filter import Tally
+from aligner.filtering.judge import Verdict
+from aligner.filtering.report import Report
+from aligner.pair import Pair
+from aligner.scoring.fused import Scores
+
+HOSTILE = "<script>alert(1)</script> & $total"
+
+
+def reported(count):
+    report, tally = Report(0.9, 1.7), Tally()
+    for number in range(count):
+        score = number % 170 / 100
+        verdict = Verdict(Scores(score, 0, 0, 0), ("low_score",) if score < 0.9 else ())
+        verdict = verdict if number else Verdict(None, ("<i>",))
+        report.add(number + 1, Pair(HOSTILE, "long " * 500), verdict)
+        tally.add(verdict)
+    return report, tally.stats(["<b>swapped"])
+
+
+def test_the_page():
+    report, stats = reported(170)
+    page = html.fromstring(report.page(stats, "<u>signed"))
+    assert page.findtext(".//h1") == "Kept 80 of 170 pairs (47.1%)"
+    assert not page.xpath("//script | //i | //u | //*[@src or @href]")
+    bars = [title.split(": ")[1].split() for title in page.xpath("//rect/title/text()")]
+    assert [sum(int(n) for n, kind in bars if kind == wanted) for wanted in ("kept", "rejected")] == [80, 89]
+    reasons, above, below, *examples = (
+        [[cell.text_content().strip() for cell in row] for row in table[1:]] for table in page.iter("table")
+    )
+    assert [row[:2] for row in reasons] == [["low_score", "89"], ["<i>", "1"]]
+    assert [row[1] for row in above + below] == [f"{n / 100:.3f}" for n in range(99, 79, -1)]
+    assert [len(rows) for rows in examples] == [5, 1]
+    assert above[0][2] == HOSTILE
+
+
+def test_memory_does_not_grow():
+    small, large = (len(pickle.dumps(reported(count)[0])) for count in (500, 10_000))
+    assert large < 1.1 * small
