@@ -64,4 +64,4 @@ def _suggestion(result: "Unlabelled") -> Iterator[str]:
         f"A threshold of {result.criteria.threshold:g} keeps {result.corpus_share:.1%} of them, "
         f"and {result.shuffled_share:.1%} of the shuffled pairs."
     )
-    yield "Near misses, such as a neighbouring sentence, score higher than those; labels measure them."
+    yield "Near misses, such as a neighbouring sentence, score above shuffled pairs: labels measure them."

@@ -88,8 +88,8 @@ def _summarize(result: "CorpusFiltered") -> None:
     stats = result.stats
     if result.resumed:
         say(f"Took over {result.resumed:,} verdicts from an interrupted run.")
-    languages = f" ({result.source_lang} to {result.target_lang})" if result.target_lang else ""
-    say(f"Kept {stats.accepted:,} of {stats.total:,} pairs{languages}; rejected {stats.rejected:,}.")
+    languages = f"{result.source_lang} to {result.target_lang}"
+    say(f"Kept {stats.accepted:,} of {stats.total:,} pairs ({languages}); rejected {stats.rejected:,}.")
     for reason, count in stats.reasons.items():
         say(f"{count:>11,}  {reason}")
     say(f"Signature: {result.signature}")

@@ -11,14 +11,14 @@ from aligner.arrays import Flags, Floats
 from aligner.embedding.loading import load_encoder
 from aligner.embedding.store import EmbeddingStore
 from aligner.errors import InputError
+from aligner.filtering.corpus import survey
 from aligner.filtering.criteria import Criteria
 from aligner.filtering.duplicates import DuplicateIndex
-from aligner.filtering.filter import LANGUAGE_SAMPLE, Screened, judge_for
+from aligner.filtering.filter import Screened
 from aligner.filtering.judge import LOW_SCORE, Judge, Verdict, bleu_source
 from aligner.filtering.labels import label_column, label_of
 from aligner.filtering.thresholds import SIGNALS, Quality, best_threshold, best_weights, fused, quality
 from aligner.formats.corpus_input import CorpusInput
-from aligner.formats.record import peek
 from aligner.pair import Pair
 from aligner.progress import Progress, silent
 from aligner.scoring.fused import Weights
@@ -29,7 +29,7 @@ _HELD_OUT_SHARE = 0.3
 _FEWEST_OF_A_LABEL = 10
 _FEWEST_UNLABELLED = 20
 _SHUFFLED_PAIRS = 2000
-_SHUFFLED_QUANTILE = 0.995
+_OUTLIERS = 0.005  # the share that does not count towards a range's end
 
 
 @dataclass(frozen=True)
@@ -67,12 +67,8 @@ def calibrate(
 ) -> Labelled | Unlabelled:
     """Uses all labelled pairs; or, without labels, `sample_size` pairs from all over the corpus."""
     with corpus.open() as opened:
-        head, records = peek(opened.records, LANGUAGE_SAMPLE)
-        numbered = ((number, record) for number, record in enumerate(records, 1) if not record.malformed)
-        head = [record for record in head if not record.malformed]
-        judge, warnings = judge_for(
-            [record.pair for record in head], criteria or Criteria(), opened.source_lang, opened.target_lang
-        )
+        head, judge, warnings = survey(opened, criteria or Criteria())
+        numbered = ((number, record) for number, record in enumerate(opened, 1) if not record.malformed)
         if warnings:
             raise InputError(warnings[0])
         if column := label_column(head):
@@ -176,13 +172,12 @@ def _shuffled(pairs: list[Pair]) -> list[Pair]:
 
 
 def threshold_against_noise(scores: Floats, noise: Floats) -> float:
-    """As many standard deviations above the noise as below the scores that stand clear of it.
+    """Midway between the top of the noise and the bottom of the scores that stand clear of it.
 
     A corpus has noise of its own, so its scores within the noise's range do not count.
     """
-    floor = float(np.quantile(noise, _SHUFFLED_QUANTILE))
+    floor = float(np.quantile(noise, 1 - _OUTLIERS))
     clear = scores[scores > floor]
     if len(clear) < max(5, 0.03 * len(scores)):
         raise InputError("the pairs score no better than shuffled ones; are the two sides out of step?")
-    share = noise.std() / (noise.std() + clear.std() or 1)
-    return max(floor, float(noise.mean() + share * (clear.mean() - noise.mean())))
+    return (floor + float(np.quantile(clear, _OUTLIERS))) / 2

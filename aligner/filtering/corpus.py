@@ -4,7 +4,7 @@ import logging
 from collections import deque
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import ExitStack
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from itertools import islice
 
 from aligner.cluster import ClusterError, ordered_map
@@ -17,7 +17,7 @@ from aligner.filtering.judge import SCORE_FIELDS, Judge, Verdict, bleu_source
 from aligner.filtering.outputs import MALFORMED, CorpusFiltered, CorpusOutput, Sorter
 from aligner.filtering.report import Report
 from aligner.formats.corpus_input import CorpusInput
-from aligner.formats.record import Record, peek
+from aligner.formats.record import Corpus, Record, peek
 from aligner.formats.streams import StrPath
 from aligner.pair import Pair
 from aligner.progress import Progress, silent
@@ -49,16 +49,9 @@ def filter_corpus(
 
     with ExitStack() as stack:
         opened = stack.enter_context(corpus.open())
-        head, records = peek(opened.records, LANGUAGE_SAMPLE)
-        sample = _pairs(head)
-        judge, warnings = judge_for(sample, criteria, opened.source_lang, opened.target_lang)
+        head, judge, warnings = survey(opened, criteria)
         for warning in warnings:  # now, and not only after hours
             log.warning("Warning: %s", warning)
-        opened = replace(
-            opened,
-            source_lang=opened.source_lang or judge.source_lang,
-            target_lang=opened.target_lang or judge.target_lang,
-        )
         report = Report(criteria.threshold, criteria.weights.total)
         sorter = Sorter(stack, opened, output, () if rules_only else SCORE_FIELDS, report)
 
@@ -68,10 +61,10 @@ def filter_corpus(
             total = total or _count(corpus, progress)
             work = _Work(judge, judge.signature())
             settings = work.signature, judge.source_lang, judge.target_lang, criteria.model_dump()
-            checkpoints = Checkpoints(output.files[0], settings, sample)
+            checkpoints = Checkpoints(output.files[0], settings, _pairs(head))
 
         resumed, bleu_sources = 0, set()
-        for shard, verdicts in _judged(_shards(records, criteria, checkpoints), work, ray):
+        for shard, verdicts in _judged(_shards(opened.records, criteria, checkpoints), work, ray):
             if shard.saved is not None:
                 resumed += len(shard.records)
             elif checkpoints:
@@ -87,6 +80,15 @@ def filter_corpus(
     if checkpoints:
         checkpoints.remove()
     return result
+
+
+def survey(corpus: Corpus, criteria: Criteria) -> tuple[list[Record], Judge, list[str]]:
+    """The first records, which stay in the stream; their judge; and warnings. Fills in missing languages."""
+    head, corpus.records = peek(corpus.records, LANGUAGE_SAMPLE)
+    judge, warnings = judge_for(_pairs(head), criteria, corpus.source_lang, corpus.target_lang)
+    corpus.source_lang = corpus.source_lang or judge.source_lang
+    corpus.target_lang = corpus.target_lang or judge.target_lang
+    return head, judge, warnings
 
 
 @dataclass(frozen=True)

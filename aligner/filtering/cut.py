@@ -8,7 +8,8 @@ from dataclasses import replace
 import numpy as np
 
 from aligner.errors import InputError
-from aligner.filtering.corpus import SHARD_SIZE
+from aligner.filtering.corpus import SHARD_SIZE, survey
+from aligner.filtering.criteria import Criteria
 from aligner.filtering.judge import LOW_SCORE, SCORE_FIELDS, Verdict
 from aligner.filtering.outputs import MALFORMED, CorpusFiltered, CorpusOutput, Sorter
 from aligner.filtering.report import Report
@@ -44,6 +45,7 @@ def cut_corpus(
 
     with ExitStack() as stack:
         opened = stack.enter_context(corpus.open())
+        survey(opened, Criteria())  # TMX and XLIFF need the languages
         report = Report(lowest if math.isfinite(lowest) else 0, (weights or Weights()).total)
         sorter = Sorter(stack, opened, output, ["score"], report, with_verdicts=True)
         for record, verdict in _ruled(opened.records, weights, "Cutting", progress):

@@ -64,11 +64,11 @@ class Sorter:
         """`with_verdicts` renews the verdicts of kept records, for a corpus that holds earlier ones."""
         self.tally = Tally()
         self._corpus, self._all_pairs, self._report = corpus, output.all_pairs, report
-        # Files get their names in the reverse order, so the kept one comes last.
         fields = [*score_fields] if output.scores else []
         if output.all_pairs or with_verdicts:
             fields = [*score_fields, "accepted", "reasons"]
         self._annotates = bool(fields)
+        # Opened first, so that it gets its name last.
         self._kept = stack.enter_context(
             write_corpus(output.paths, like=corpus, fields=fields, format=output.format)
         )

@@ -88,8 +88,14 @@ def _is_quoted(sample: list[str], separator: str) -> bool:
     has_escapes = any('""' in inside and inside.strip('"') for inside in insides)
     # Two lines that open and close a speech are not one cell, as they hold separators too.
     has_line_breaks = any("\n" in inside and separator not in inside for inside in insides)
+    # Nor are two cells of one line, unless that alone makes the rows equally wide.
+    has_separators = len(_widths(text, separator)) > 1 == len(_widths(cell.sub("", text), separator))
     has_quoted_header = '"' in sample[0] and _could_be_header(sample[0].replace('"', "").split(separator))
-    return has_escapes or has_line_breaks or has_quoted_header
+    return has_escapes or has_line_breaks or has_separators or has_quoted_header
+
+
+def _widths(text: str, separator: str) -> set[int]:
+    return {line.count(separator) for line in text.split("\n") if separator in line}
 
 
 def _split(lines: Iterable[str], dialect: Dialect) -> Iterator[Row]:

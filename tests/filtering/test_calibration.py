@@ -1,5 +1,6 @@
 import json
 import random
+import re
 
 import numpy as np
 import pytest
@@ -56,11 +57,15 @@ def test_weights_move_only_for_a_gain():
     assert best_weights(parts, good, signals=["bleu", "cosine"]).manhattan == 0
 
 
-def test_a_corpus_own_noise_does_not_lower_the_threshold():
+def test_the_threshold_clears_the_noise():
     normal = np.random.default_rng(0).normal
     noise, true = normal(0.3, 0.1, 2000), normal(1.3, 0.1, 500)
     assert threshold_against_noise(true, noise) == pytest.approx(0.8, abs=0.03)
-    assert 0.55 < threshold_against_noise(np.concatenate([true, normal(0.3, 0.1, 1500)]), noise) < 0.85
+    assert (
+        np.quantile(noise, 0.995)
+        < threshold_against_noise(np.concatenate([true, normal(0.3, 0.1, 1500)]), noise)
+        < 0.85
+    )
     with pytest.raises(InputError, match="no better than shuffled"):
         threshold_against_noise(normal(0.3, 0.1, 500), noise)
 
@@ -99,7 +104,8 @@ def test_without_labels(use_tiny_encoder, run, tsv):
     tsv([row[:2] for row in labelled() if row[2] == "good"])
     result = run("calibrate in.tsv --rule all=off")
     threshold = json.loads(result.stdout)["threshold"]
-    assert f"A threshold of {threshold:g} keeps 100.0% of them, and 0.0% of the shuffled" in result.stderr
+    assert f"A threshold of {threshold:g} keeps 100.0% of them" in result.stderr
+    assert float(re.search(r"([\d.]+)% of the shuffled", result.stderr)[1]) < 1
 
 
 @pytest.mark.parametrize(

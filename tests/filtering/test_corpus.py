@@ -155,7 +155,7 @@ def test_kept_and_rejected_are_the_input(tmp_path_factory, rows):
 def test_verdicts_are_those_of_filter_pairs(use_tiny_encoder, made_up_pairs, tsv, tmp_path, monkeypatch):
     monkeypatch.setattr(corpus, "SHARD_SIZE", 16)
     pairs, path, calls = made_up_pairs(60), tmp_path / "all.jsonl", []
-    threshold = sorted(pair.score for pair in filter_pairs(pairs).kept)[20] - 1e-3
+    threshold = sorted(pair.score for pair in filter_pairs(pairs).pairs if pair.score)[20] - 1e-3
     expected = filter_pairs(pairs, threshold=threshold)
     result = filter_corpus(
         CorpusInput(tsv(pairs)),

@@ -1,3 +1,5 @@
+from statistics import median
+
 import pytest
 
 from aligner import InputError
@@ -45,9 +47,11 @@ def test_what_is_kept(run, tsv, options, kept):
 @pytest.mark.parametrize("extension", ["csv", "jsonl", "tmx", "xlf"])
 def test_a_cut_equals_a_run_at_that_threshold(use_tiny_encoder, run, made_up_pairs, tsv, extension):
     tsv([*made_up_pairs(30), ["one column"]])
-    run(f"filter in.tsv --threshold 1.6 --all -o scored.{extension}")
-    run(f"filter in.tsv --threshold 1.5 --all -o direct.{extension}")
-    run(f"cut scored.{extension} --threshold 1.5 --all -o cut.{extension}")
+    run(f"filter in.tsv --threshold 2 --all -o scored.{extension}")
+    with read_corpus(f"scored.{extension}") as corpus:
+        middle = median(filter(None, (record.number("score") for record in corpus)))
+    run(f"filter in.tsv --threshold {middle} --all -o direct.{extension}")
+    run(f"cut scored.{extension} --threshold {middle} --all -o cut.{extension}")
     assert verdicts(f"cut.{extension}") == verdicts(f"direct.{extension}") != verdicts(f"scored.{extension}")
 
 
@@ -64,3 +68,8 @@ def test_refusals(run, tsv, line, message):
     tsv([("Good night.", "Gute Nacht.")])
     with pytest.raises(InputError, match=message):
         run(line)
+
+
+def test_another_tool_s_scores_into_a_memory(run, tsv):
+    tsv([("source", "target", "score"), ("They said that it rained.", "他们说下雨了。", 87)])
+    assert '<tuv xml:lang="zh">' in run("cut in.tsv --threshold 50 --output-format tmx").stdout

@@ -212,3 +212,10 @@ def test_rows_past_a_sheets_end_go_on_in_the_next(tmp_path, texts, monkeypatch):
 def test_text_too_long_for_a_cell_is_not_cut(tmp_path):
     with pytest.raises(LimitError, match="32767"), write_corpus(tmp_path / "a.xlsx") as writer:
         writer.write(Pair("a" * 40_000, "b"))
+
+
+def test_a_quoted_tab_is_text_where_that_keeps_the_columns(save, texts):
+    path = save("a.tsv", 'source\ttarget\n"Name:\tLi"\t姓名：李\nGood.\t好。\n')
+    assert texts(path) == [("Name:\tLi", "姓名：李"), ("Good.", "好。")]
+    path = save("b.tsv", 'source\ttarget\n"Go, he said\t他说走"\nGood.\t好。\n')
+    assert texts(path) == [('"Go, he said', '他说走"'), ("Good.", "好。")]
