@@ -4,7 +4,7 @@ from typing import Annotated, Any
 
 from typer import Argument, Option
 
-from aligner.cli import options
+from aligner.cli import corpus_options, options
 from aligner.cli.console import say, showing_progress
 
 
@@ -13,7 +13,9 @@ def _training(help: str, default: str | bool = True) -> Any:
 
 
 def finetune(
-    train: Annotated[list[str], Argument(help="A corpus: one file, or two line-aligned ones.")],
+    train: Annotated[
+        list[str], Argument(help="A corpus, two line-aligned files, or several corpora of one shape.")
+    ],
     name: Annotated[str, Option(help="The name under which the new model is served.")],
     base: Annotated[
         str | None,
@@ -28,7 +30,8 @@ def finetune(
     ] = None,
     source_lang: options.SourceLang = None,
     target_lang: options.TargetLang = None,
-    columns: Annotated[str | None, Option(help="The source and target columns, such as 2,1.")] = None,
+    columns: corpus_options.Columns = None,
+    input_format: corpus_options.InputFormat = None,
     encoding: options.Encoding = None,
     promote: Annotated[bool, Option("--promote", help="Make it the default for its pair.")] = False,
     overwrite: Annotated[
@@ -51,7 +54,6 @@ def finetune(
 ) -> None:
     """Fine-tune a translation model, and serve it by name. Repeat the command to resume it."""
     arguments = dict(locals())
-    from aligner.formats import read_corpus
     from aligner.training.options import TrainingOptions
     from aligner.translation.registry import check_new_name
     from aligner.validation import validated
@@ -59,11 +61,11 @@ def finetune(
     given = {key: arguments[key] for key in TrainingOptions.model_fields if arguments[key] is not None}
     training = validated(TrainingOptions, given)
     check_new_name(name, overwrite=overwrite)
-    read = partial(read_corpus, encoding=encoding, columns=columns.split(",") if columns else None)
+    read = partial(corpus_options.corpus_input, encoding=encoding, format=input_format, columns=columns)
     with ExitStack() as stack:
-        corpus = stack.enter_context(read(train, source_lang=source_lang, target_lang=target_lang))
-        source_lang, target_lang = source_lang or corpus.source_lang, target_lang or corpus.target_lang
-        held_out = dev and stack.enter_context(read(dev, source_lang=source_lang, target_lang=target_lang))
+        corpus = stack.enter_context(read(train, (source_lang, target_lang)).open())
+        source_lang, target_lang = corpus.source_lang, corpus.target_lang
+        held_out = stack.enter_context(read(dev, (source_lang, target_lang)).open()) if dev else None
         from aligner.training.finetune import finetune
 
         result = finetune(
@@ -81,9 +83,8 @@ def finetune(
 
     report = result.report
     before, after, pair = report.before, report.after, f"{report.source_lang} to {report.target_lang}"
-    say(
-        f"On the dev set: BLEU {before.bleu:.1f} -> {after.bleu:.1f}, chrF {before.chrf:.1f} -> {after.chrf:.1f}."
-    )
+    bleu, chrf = f"{before.bleu:.1f} -> {after.bleu:.1f}", f"{before.chrf:.1f} -> {after.chrf:.1f}"
+    say(f"On the dev set: BLEU {bleu}, chrF {chrf}.")
     if after.chrf < before.chrf:
         say(f"Warning: {name} scores below {report.base}. Filter the corpus, or lower --learning-rate.")
     if result.is_default:

@@ -53,13 +53,15 @@ def model_card(report: Report) -> str:
     settings = "\n".join(f"| {key.replace('_', ' ')} | {value} |" for key, value in report.training.items())
     return f"""# {report.name}
 
-Translates {report.source_lang} to {report.target_lang}. Fine-tuned from {report.base} by bitext-aligner {VERSION}.
+Translates {report.source_lang} to {report.target_lang}.
+Fine-tuned from {report.base} by bitext-aligner {VERSION}.
 Licence: {report.licence}, and whatever the training data's licence adds.
 
 ## Scores on the dev set
 
-Both models were measured as served: int8, beam {DEFAULT_BEAM_SIZE}, with the output guards. The dev set shares no
-sentence with the training set, but it chose the checkpoints, so a separate test set may score a little lower.
+Both models were measured as served: int8, beam {DEFAULT_BEAM_SIZE}, with the output guards.
+The dev set shares no sentence with the training set, but it chose the checkpoints,
+so a separate test set may score a little lower.
 
 | | Before | After | sacreBLEU signature |
 |---|---|---|---|

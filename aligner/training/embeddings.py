@@ -51,7 +51,8 @@ def _unit(rows: torch.Tensor) -> torch.Tensor:
 
 def _meanings(examples: Sequence[Example], new: range, size: int) -> sparse.csr_array:
     """IBM Model 1: a row for each new token, of how likely it is to stand for each known one."""
-    news, knowns, places = [], [], []  # a link from each known token of a sentence to each new one opposite
+    # A link from each known token of a sentence to each new one opposite.
+    news, knowns, places = ([np.empty(0, int)] for _ in range(3))
     links = place = 0
     for example in examples:
         for side, other in (example, example[::-1]):

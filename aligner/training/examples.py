@@ -55,7 +55,7 @@ def _as_served(
 
 
 def placeholder_lessons(pairs: Sequence[Pair]) -> list[Pair]:
-    """A few pairs again, with placeholders for shared names and numbers: a new language must learn to copy them."""
+    """A few pairs again, their shared names and numbers hidden, to teach the copying of placeholders."""
     lessons: list[Pair] = []
     for pair in pairs:
         if len(lessons) >= _PLACEHOLDER_LESSONS * len(pairs):

@@ -10,7 +10,7 @@ from transformers import GenerationConfig, PreTrainedModel
 from aligner.training.vocabulary import Vocabulary
 from aligner.translation.conversion import SOURCE_TOKENIZER, TARGET_TOKENS
 from aligner.translation.finetuned import SERVED, WEIGHTS
-from aligner.translation.tokenizer import END, UNKNOWN
+from aligner.translation.tokenizer import END, PAD, UNKNOWN
 
 
 def export(network: PreTrainedModel, vocabulary: Vocabulary, folder: Path) -> None:
@@ -28,7 +28,7 @@ def export(network: PreTrainedModel, vocabulary: Vocabulary, folder: Path) -> No
 class _Converter(TransformersConverter):  # type: ignore[misc]
     """It stands in for the tokenizer too, of which the conversion needs only the tokens."""
 
-    bos_token, eos_token, unk_token, pad_token = None, END, UNKNOWN, "<pad>"
+    bos_token, eos_token, unk_token, pad_token = None, END, UNKNOWN, PAD
 
     def __init__(self, weights: Path, vocabulary: Vocabulary) -> None:
         super().__init__(str(weights))

@@ -1,8 +1,5 @@
 """Fine-tuning, from pairs to a model that is served by name."""
 
-import json
-import logging
-import shutil
 from collections.abc import Iterable
 from dataclasses import asdict, dataclass
 from pathlib import Path
@@ -10,31 +7,20 @@ from pathlib import Path
 import torch
 import transformers
 
-from aligner.errors import InputError
 from aligner.hardware import cores
 from aligner.model_cache import fingerprint
 from aligner.pair import Pair
 from aligner.progress import Progress, silent
-from aligner.training.card import Report, Scores, model_card, score_as_served
-from aligner.training.data import Data, prepare_data
-from aligner.training.embeddings import insert_rows
-from aligner.training.examples import LONGEST_TOKENS, encode, placeholder_lessons
-from aligner.training.export import export
-from aligner.training.loss import Objective
+from aligner.training.card import Report, model_card, score_as_served
+from aligner.training.data import prepare_data
 from aligner.training.options import TrainingOptions
-from aligner.training.parameters import freeze
-from aligner.training.parent import Parent, find_parent
-from aligner.training.schedule import plan
-from aligner.training.speed import keep_freed_memory, set_dropout
-from aligner.training.trainer import TranslationTrainer
-from aligner.training.vocabulary import extended, read_vocabulary
+from aligner.training.parent import find_parent
+from aligner.training.run import Run
+from aligner.training.speed import keep_freed_memory
 from aligner.training.workspace import workspace
 from aligner.translation import finetuned
-from aligner.translation.catalog import Model
 from aligner.translation.conversion import is_obtainable
 from aligner.translation.registry import check_new_name, default_names, models_for, promote
-
-_log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
@@ -67,9 +53,11 @@ def finetune(
 
     recipe = data, fingerprint(str(parent.folder)), options
     with workspace(name, recipe, overwrite=overwrite) as folder:
-        run = _Run(name, parent, data, options, folder, progress)
+        check_new_name(name, overwrite=overwrite)  # another run may have ended meanwhile
+        run = Run(name, parent, data, options, folder, progress)
         before = run.score_parent()
-        model, training = run.train()
+        exported, training = run.train()
+        model = run.model_in(exported)
         after = score_as_served(model, data.dev, progress)
         report = Report(name, parent.name, *pair, parent.licence, before, after, training)
         installed = finetuned.install(model, model_card(report), asdict(report))
@@ -85,94 +73,3 @@ def _set_up_torch() -> None:
     torch.set_num_threads(cores())
     transformers.logging.set_verbosity_error()
     transformers.logging.disable_progress_bar()
-
-
-@dataclass(frozen=True)
-class _Run:
-    name: str
-    parent: Parent
-    data: Data
-    options: TrainingOptions
-    folder: Path
-    progress: Progress
-
-    @property
-    def prompt(self) -> str:
-        given = self.options.prompt
-        return self.parent.prompt_for(self.data.target_lang) if given is None else given
-
-    def score_parent(self) -> Scores:
-        saved = self.folder / "before.json"
-        if not saved.exists():
-            network = self.parent.load()
-            model = self._model("parent", self.prompt)
-            export(network, read_vocabulary(self.parent.folder, network.config.vocab_size), model.folder)
-            partial = saved.with_suffix(".partial")
-            partial.write_text(json.dumps(asdict(score_as_served(model, self.data.dev, self.progress))))
-            partial.rename(saved)
-            shutil.rmtree(model.folder)
-        return Scores(**json.loads(saved.read_bytes()))
-
-    def train(self) -> tuple[Model, dict[str, object]]:
-        data, options = self.data, self.options
-        transformers.set_seed(options.seed)
-        network = self.parent.load(random_weights=options.random_weights)
-        known = read_vocabulary(self.parent.folder, network.config.vocab_size)
-        vocabulary = extended(
-            known, [pair.source for pair in data.train], [pair.target for pair in data.train]
-        )
-        added = [index for token, index in vocabulary.ids.items() if token not in known.ids]
-        new_rows = range(added[0], added[-1] + 1) if added else range(0)
-
-        examples, dev = encode(data.train, vocabulary, self.prompt), encode(data.dev, vocabulary, self.prompt)
-        if not (examples and dev):
-            raise InputError(
-                f"Every {'dev' if examples else 'training'} pair is over {LONGEST_TOKENS} tokens long: "
-                "split the text into sentence pairs with `aligner align`"
-            )
-        left_out = +(data.left_out + type(data.left_out)({"too long": len(data.train) - len(examples)}))
-        facts: dict[str, object] = {
-            "training_pairs": len(examples),
-            "dev_pairs": len(data.dev),
-            "pairs_left_out": ", ".join(f"{count} {reason}" for reason, count in left_out.items()) or "none",
-            "new_tokens": len(added),
-        }
-        _log.info("; ".join(f"{key.replace('_', ' ')}: {value}" for key, value in facts.items()).capitalize())
-        if new_rows:
-            insert_rows(network, new_rows, [] if options.random_weights else examples)
-            examples += encode(placeholder_lessons(data.train), vocabulary, self.prompt)
-
-        schedule = plan(
-            examples, options, self.parent.family, is_new=bool(new_rows) or options.random_weights
-        )
-        all_but_padding = range(1, len(vocabulary.tokens) - 1)
-        freeze(network, options.freeze_layers, all_but_padding if options.random_weights else new_rows)
-        set_dropout(network, schedule.dropout)
-        objective = Objective(vocabulary)
-        outcome = TranslationTrainer(
-            network, objective, schedule, dev, options, self.folder, self.progress
-        ).fit()
-
-        model = self._model("model", self.prompt)
-        export(network.cpu(), vocabulary, model.folder)
-        facts |= options.model_dump(exclude={"prompt", "average"}) | asdict(outcome)
-        return model, facts | {
-            "epochs": round(outcome.steps / len(schedule.batches), 2),
-            "learning_rate": schedule.learning_rate,
-            "batch_tokens": schedule.batch_tokens,
-            "dropout": schedule.dropout,
-        }
-
-    def _model(self, subfolder: str, prompt: str) -> Model:
-        folder = self.folder / subfolder
-        shutil.rmtree(folder, ignore_errors=True)
-        parent, data = self.parent, self.data
-        return Model(
-            self.name,
-            parent.name,
-            parent.family,
-            parent.licence,
-            [data.source_lang],
-            {data.target_lang: prompt},
-            folder,
-        )

@@ -13,8 +13,8 @@ _SMOOTHING = 0.1
 
 class Objective:
     def __init__(self, vocabulary: Vocabulary) -> None:
-        ids = sorted(vocabulary.ids[token] for token in vocabulary.writable)
-        self._closed = torch.tensor(ids) if vocabulary.is_target_closed else None
+        ids = sorted(vocabulary.ids[token] for token in vocabulary.target_tokens)
+        self._closed = torch.tensor(ids) if ids else None
 
     def loss(self, network: PreTrainedModel, batch: dict[str, torch.Tensor]) -> torch.Tensor:
         logits, labels = self.predict(network, batch)

@@ -1,6 +1,8 @@
 """What a caller can set about a training run."""
 
-from pydantic import BaseModel, ConfigDict, Field
+from typing import Self
+
+from pydantic import BaseModel, ConfigDict, Field, model_validator
 
 
 class TrainingOptions(BaseModel):
@@ -20,3 +22,9 @@ class TrainingOptions(BaseModel):
     prompt: str | None = None
     random_weights: bool = False
     seed: int = Field(default=0, ge=0, lt=2**32)
+
+    @model_validator(mode="after")
+    def _one_length(self) -> Self:
+        if self.epochs and self.steps:
+            raise ValueError("give epochs or steps, not both")
+        return self

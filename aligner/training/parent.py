@@ -8,6 +8,7 @@ from huggingface_hub.utils import HFValidationError, validate_repo_id
 from transformers import AutoConfig, AutoModelForSeq2SeqLM, PreTrainedModel
 
 from aligner.errors import InputError, ModelUnavailableError
+from aligner.training.vocabulary import read_vocabulary
 from aligner.translation.catalog import Model, catalog
 from aligner.translation.conversion import FILES, download, download_any, one_line
 from aligner.translation.finetuned import WEIGHTS
@@ -20,17 +21,19 @@ class Parent:
     folder: Path
     family: str
     licence: str
-    prompts: dict[str, str]  # the languages that it is known to write
-
-    def prompt_for(self, target: str) -> str:
-        return self.prompts.get(target, "")
+    sources: list[str]  # the languages that it is known to read
+    prompts: dict[str, str]  # and to write
 
     def load(self, *, random_weights: bool = False) -> PreTrainedModel:
         # On sentences, the fused attention kernels are slower than the plain one.
         options = {"attn_implementation": "eager", "dtype": torch.float32}
         if random_weights:
-            return AutoModelForSeq2SeqLM.from_config(AutoConfig.from_pretrained(self.folder), **options)
-        return AutoModelForSeq2SeqLM.from_pretrained(self.folder, **options)
+            network = AutoModelForSeq2SeqLM.from_config(AutoConfig.from_pretrained(self.folder), **options)
+        else:
+            network = AutoModelForSeq2SeqLM.from_pretrained(self.folder, **options)
+        if self.family == "marian":  # as served, its decoder starts from a zero vector
+            network.get_input_embeddings().weight.data[network.config.pad_token_id] = 0
+        return network
 
 
 def find_parent(base: str | None, source: str, target: str) -> Parent:
@@ -48,8 +51,19 @@ def find_parent(base: str | None, source: str, target: str) -> Parent:
     config = AutoConfig.from_pretrained(folder, trust_remote_code=False)
     if config.model_type not in FILES or not getattr(config, "share_encoder_decoder_embeddings", True):
         raise InputError(f"{base} is neither a T5 model nor a Marian model with one vocabulary")
-    prompts = catalog()["t5-small"].targets if config.model_type == "t5" else {}
-    return Parent(base, folder, config.model_type, "that of its base model", prompts)
+    like = catalog()["t5-small"]
+    sources, prompts = (
+        (like.sources, like.targets)
+        if config.model_type == "t5"
+        else ([], _language_tags(folder, config.vocab_size))
+    )
+    return Parent(base, folder, config.model_type, "that of its base model", sources, prompts)
+
+
+def _language_tags(folder: Path, rows: int) -> dict[str, str]:
+    """Those of the catalog's tags, such as `>>cmn_Hans<<`, that a Marian model has too."""
+    tokens = read_vocabulary(folder, rows).ids
+    return {lang: tag for model in catalog().values() for lang, tag in model.targets.items() if tag in tokens}
 
 
 def _from_catalog(source: str, target: str) -> Parent:
@@ -67,7 +81,7 @@ def _from_model(model: Model) -> Parent:
         folder = model.folder / WEIGHTS if model.folder else download(model)
     except Exception as error:  # the hub's client has no one error class
         raise _unavailable(model.name, error) from error
-    return Parent(model.name, folder, model.family, model.licence, model.targets)
+    return Parent(model.name, folder, model.family, model.licence, model.sources, model.targets)
 
 
 def _from_hub(base: str) -> Path:

@@ -10,8 +10,7 @@ from aligner.training.options import TrainingOptions
 _BATCH_TOKENS, _SMALLEST_BATCH_TOKENS, _FEWEST_BATCHES = 2048, 256, 30
 _EPOCHS, _EPOCHS_FOR_A_NEW_LANGUAGE = 2, 6
 _FEWEST_STEPS, _MOST_EPOCHS = 100, 30
-_LEARNING_RATES = {"marian": 1e-3, "t5": 4e-3}
-_LEARNING_RATE_FOR_A_NEW_LANGUAGE = 1e-2
+_LEARNING_RATES = {"marian": 1e-3, "t5": 3e-3, "new language": 6e-3, "random weights": 2e-2}
 _EVALUATIONS, _LONGEST_INTERVAL, _SHORTEST_INTERVAL = 10, 500, 10
 
 
@@ -30,7 +29,8 @@ def plan(examples: Sequence[Example], options: TrainingOptions, family: str, *, 
     total = sum(len(source) + len(target) for source, target in examples)
     tokens = options.batch_tokens or max(_SMALLEST_BATCH_TOKENS, min(_BATCH_TOKENS, total // _FEWEST_BATCHES))
     batches = in_batches(examples, tokens, options.seed)
-    usual_epochs = _EPOCHS_FOR_A_NEW_LANGUAGE if is_new else _EPOCHS
+    start = "random weights" if options.random_weights else "new language" if is_new else family
+    usual_epochs = _EPOCHS if start == family else _EPOCHS_FOR_A_NEW_LANGUAGE
     epochs = options.epochs or max(usual_epochs, min(_MOST_EPOCHS, _FEWEST_STEPS / len(batches)))
     steps = options.steps or math.ceil(epochs * len(batches))
     # Dropout slows learning, and pays only once pairs are seen again and again.
@@ -40,6 +40,6 @@ def plan(examples: Sequence[Example], options: TrainingOptions, family: str, *, 
         tokens,
         steps,
         max(_SHORTEST_INTERVAL, min(_LONGEST_INTERVAL, math.ceil(steps / _EVALUATIONS))),
-        options.learning_rate or (_LEARNING_RATE_FOR_A_NEW_LANGUAGE if is_new else _LEARNING_RATES[family]),
+        options.learning_rate or _LEARNING_RATES[start],
         usual_dropout if options.dropout is None else options.dropout,
     )

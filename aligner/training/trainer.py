@@ -8,7 +8,14 @@ from pathlib import Path
 from typing import Any
 
 import torch
-from transformers import PreTrainedModel, PrinterCallback, Trainer, TrainerCallback, TrainingArguments
+from transformers import (
+    PreTrainedModel,
+    PrinterCallback,
+    Trainer,
+    TrainerCallback,
+    TrainerState,
+    TrainingArguments,
+)
 
 from aligner.errors import InputError
 from aligner.hardware import device
@@ -23,6 +30,7 @@ from aligner.training.speed import has_fast_bfloat16
 
 _WARMUP_SHARE = 0.05
 _DEV_EXAMPLES = 500
+_FEWEST_TO_JUDGE_BY = 20  # dev examples; with fewer, the latest weights count as the best
 
 _log = logging.getLogger(__name__)
 
@@ -75,15 +83,18 @@ class TranslationTrainer(Trainer):
         )
         self.remove_callback(PrinterCallback)
         self._objective, self._options, self._folder = objective, options, folder
+        self._can_judge = len(dev) >= _FEWEST_TO_JUDGE_BY
         self._snapshots = Snapshots(network, folder)
         self._is_bfloat16 = has_fast_bfloat16(device())
 
     def fit(self) -> Outcome:
         """Train or resume, and leave the network with its best weights."""
         if checkpoint := last_checkpoint(self._folder):
-            _log.info("Resuming from step %s.", checkpoint.rpartition("-")[2])
-        self.train(resume_from_checkpoint=checkpoint)
-        best = self._ranked_steps()[: self._options.average]
+            self.state = TrainerState.load_from_json(f"{checkpoint}/trainer_state.json")
+            _log.info("Resuming from step %s.", self.state.global_step)
+        if not checkpoint or (self.state.global_step < self.args.max_steps and not self._has_stalled()):
+            self.train(resume_from_checkpoint=checkpoint)
+        best = self._best_steps()
         # A worse checkpoint joins the average only if it helps.
         chosen = max((best[:count] for count in range(len(best), 0, -1)), key=self._merit_of_average)
         self._snapshots.load_average(chosen)
@@ -103,26 +114,32 @@ class TranslationTrainer(Trainer):
         )
         metrics = {"eval_accuracy": accuracy, "eval_loss": loss}
         self.log(metrics)
-        ranked = self._ranked_steps()
-        if step in ranked[: self._options.average]:
+        if step in self._best_steps():
             self._snapshots.save(step)
         self.control.should_evaluate = False
-        if (
-            sum(later > ranked[0] for later in ranked) >= self._options.patience
-            and step < self.args.max_steps
-        ):
-            _log.info("Stopping early: nothing has been gained since step %d.", ranked[0])
+        if self._has_stalled() and step < self.args.max_steps:
+            _log.info("Stopping early: the dev set shows no more gain.")
             self.control.should_training_stop = True
         return metrics
 
     def drop_outranked_snapshots(self) -> None:
-        self._snapshots.keep_only(self._ranked_steps()[: self._options.average])
+        self._snapshots.keep_only(self._best_steps())
 
-    def _ranked_steps(self) -> list[int]:
-        """Best first. They are read from the trainer's history, which survives a restart."""
-        history = [entry for entry in self.state.log_history if "eval_accuracy" in entry]
-        history.sort(key=lambda entry: (-entry["eval_accuracy"], entry["eval_loss"]))
-        return list(dict.fromkeys(entry["step"] for entry in history))
+    def _history(self) -> list[dict[str, Any]]:
+        """The evaluations so far. The trainer's state carries them over a restart."""
+        return [entry for entry in self.state.log_history if "eval_accuracy" in entry]
+
+    def _best_steps(self) -> list[int]:
+        if not self._can_judge:
+            return [self._history()[-1]["step"]]
+        ranked = sorted(self._history(), key=lambda entry: (-entry["eval_accuracy"], entry["eval_loss"]))
+        return [entry["step"] for entry in ranked[: self._options.average]]
+
+    def _has_stalled(self) -> bool:
+        history = self._history()
+        lowest_loss = min(history, key=lambda entry: entry["eval_loss"])["step"]
+        last_gain = max(lowest_loss, self._best_steps()[0])
+        return sum(entry["step"] > last_gain for entry in history) >= self._options.patience
 
     def _merit_of_average(self, steps: list[int]) -> tuple[float, float]:
         self._snapshots.load_average(steps)

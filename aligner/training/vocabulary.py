@@ -2,21 +2,24 @@
 
 import io
 import json
+from collections import Counter
 from collections.abc import Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
 
 from sentencepiece import SentencePieceProcessor, SentencePieceTrainer
 
 from aligner.errors import InputError
+from aligner.pair import Pair
 from aligner.text.measures import text_length
 from aligner.translation.conversion import SOURCE_TOKENIZER, TARGET_TOKENS
-from aligner.translation.tokenizer import END, UNKNOWN, Tokenizer
+from aligner.translation.tokenizer import END, PAD, Tokenizer
 
 _TARGET_TOKENIZER, _TOKEN_IDS, _T5_TOKENIZER = "target.spm", "vocab.json", "spiece.model"
 
-_SENTENCES_TO_TELL, _MOST_UNSPELLABLE = 2000, 0.05
+_MOST_UNSPELLABLE = 0.05  # of a side's sentences
+_FEWEST_USES = 5  # of a letter, to learn it from
 _SENTENCES_TO_LEARN_FROM = 200_000
 _LETTERS_A_NEW_PIECE, _MOST_NEW_PIECES = 400, 8000
 _PLACEHOLDER_CHARACTERS = "X0123456789"
@@ -27,7 +30,7 @@ class Vocabulary:
     tokens: tuple[str, ...]  # in the order of the embedding's rows
     source_model: bytes
     target_model: bytes
-    is_target_closed: bool = False  # the model writes only the target tokenizer's own pieces
+    target_tokens: tuple[str, ...] = ()  # where given, the model writes no others
 
     @cached_property
     def ids(self) -> dict[str, int]:
@@ -41,18 +44,16 @@ class Vocabulary:
     def target(self) -> Tokenizer:
         return Tokenizer(self.target_model, self.writable)
 
-    @cached_property
-    def writable(self) -> Sequence[str]:
-        if not self.is_target_closed:
-            return self.tokens
-        return list(dict.fromkeys([END, UNKNOWN, *_pieces(self.target_model)]))
+    @property
+    def writable(self) -> tuple[str, ...]:
+        return self.target_tokens or self.tokens
 
     def save(self, folder: Path) -> None:
         """In OPUS-MT's layout, whatever the family."""
         (folder / SOURCE_TOKENIZER).write_bytes(self.source_model)
         (folder / _TARGET_TOKENIZER).write_bytes(self.target_model)
         (folder / _TOKEN_IDS).write_text(json.dumps(self.ids))
-        if self.is_target_closed:
+        if self.target_tokens:
             (folder / TARGET_TOKENS).write_bytes(f"\t{' '.join(self.writable)}\n".encode())
 
 
@@ -66,34 +67,53 @@ def read_vocabulary(folder: Path, rows: int) -> Vocabulary:
         tokens = _pieces(source)
     else:
         raise InputError(
-            f"The base model needs {_T5_TOKENIZER}, or {SOURCE_TOKENIZER}, {_TARGET_TOKENIZER} and {_TOKEN_IDS}"
+            f"The base model's tokenizer is missing: it needs {_T5_TOKENIZER}, "
+            f"or {SOURCE_TOKENIZER}, {_TARGET_TOKENIZER} and {_TOKEN_IDS}"
         )
     tokens += [f"<unused {row}>" for row in range(len(tokens), rows)]
-    return Vocabulary(tuple(tokens[:rows]), source, target, (folder / TARGET_TOKENS).exists())
+    listed = folder / TARGET_TOKENS
+    target_tokens = listed.read_bytes().decode()[1:-1].split(" ") if listed.exists() else []
+    return Vocabulary(tuple(tokens[:rows]), source, target, tuple(target_tokens))
 
 
-def extended(vocabulary: Vocabulary, sources: Sequence[str], targets: Sequence[str]) -> Vocabulary:
-    """A side that the parent cannot spell gets a tokenizer of its own, whose pieces join the vocabulary."""
-    pieces: list[str] = []
-    result = vocabulary
-    if _cannot_spell(vocabulary.source, sources):
-        result = replace(result, source_model=_learn(sources, normalization="nmt_nfkc"))
-        pieces += _pieces(result.source_model)
-    if _cannot_spell(vocabulary.target, targets):
-        result = replace(
-            result, target_model=_learn(targets, normalization="identity"), is_target_closed=True
-        )
-        pieces += _pieces(result.target_model)
-    new = [piece for piece in dict.fromkeys(pieces) if piece not in vocabulary.ids]
+def extended(
+    vocabulary: Vocabulary, pairs: Sequence[Pair], *, knows_source: bool, knows_target: bool
+) -> Vocabulary:
+    """With what the corpus needs and the parent cannot spell.
+
+    A new language gets a tokenizer of its own. A known one keeps the parent's, and gains missing letters.
+    """
+    sources, targets = [pair.source for pair in pairs], [pair.target for pair in pairs]
+    source_model, target_model = vocabulary.source_model, vocabulary.target_model
+    read, share = _missing_letters(vocabulary.source, sources, targets)
+    if share > _MOST_UNSPELLABLE and not knows_source:
+        source_model = _learn(sources, normalization="nmt_nfkc")
+        read = _pieces(source_model)
+    written, share = _missing_letters(vocabulary.target, targets, sources)
+    target_tokens = vocabulary.target_tokens and (*vocabulary.target_tokens, *written)
+    if share > _MOST_UNSPELLABLE and not knows_target:
+        target_model = _learn(targets, normalization="identity")
+        written = _pieces(target_model)
+        target_tokens = (END, *written)
+
+    tokens = vocabulary.tokens
+    new = [token for token in dict.fromkeys([*read, *written]) if token not in vocabulary.ids]
     # Marian's <pad> must stay last: CTranslate2's converter drops that row.
-    at = len(vocabulary.tokens) - (vocabulary.tokens[-1] == "<pad>")
-    return replace(result, tokens=(*vocabulary.tokens[:at], *new, *vocabulary.tokens[at:]))
+    at = len(tokens) - (tokens[-1] == PAD)
+    return Vocabulary((*tokens[:at], *new, *tokens[at:]), source_model, target_model, target_tokens)
 
 
-def _cannot_spell(tokenizer: Tokenizer, texts: Sequence[str]) -> bool:
-    sample = texts[:: len(texts) // _SENTENCES_TO_TELL + 1]
-    failures = sum(any(map(str.isalpha, "".join(tokenizer.unknown_in(text)))) for text in sample)
-    return failures > _MOST_UNSPELLABLE * len(sample)
+def _missing_letters(
+    tokenizer: Tokenizer, texts: Sequence[str], others: Sequence[str]
+) -> tuple[list[str], float]:
+    """The common ones, and the share of texts that have any. Those on both sides are just copied."""
+    counts: Counter[str] = Counter()
+    failures = 0
+    for text, other in zip(texts, others, strict=True):
+        letters = [token for token in tokenizer.unknown_in(text) if token.isalpha() and token not in other]
+        counts.update(letters)
+        failures += bool(letters)
+    return [letter for letter, count in counts.items() if count >= _FEWEST_USES], failures / len(texts)
 
 
 def _learn(texts: Sequence[str], normalization: str) -> bytes:

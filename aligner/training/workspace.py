@@ -31,8 +31,8 @@ def workspace(name: str, recipe: object, *, overwrite: bool) -> Iterator[Path]:
         if not label.exists() or label.read_text() != run:
             if last_checkpoint(folder) and not overwrite:
                 raise InputError(
-                    f"An unfinished run for {name} had other data or options. Repeat its command to resume it, "
-                    "choose another name, or discard it with --overwrite"
+                    f"An unfinished run for {name} had other data or options. "
+                    "Repeat its command to resume it, choose another name, or discard it with --overwrite"
                 )
             shutil.rmtree(folder, ignore_errors=True)
             folder.mkdir()

@@ -20,7 +20,7 @@ from aligner.translation.conversion import (
     converted_folder,
     one_line,
 )
-from aligner.translation.tokenizer import END, Tokenizer, detokenize
+from aligner.translation.tokenizer import END, PAD, Tokenizer, detokenize
 
 _BATCH_TOKENS = 768
 _MOST_WORKERS = 8
@@ -40,6 +40,8 @@ class Engine:
         vocabulary = json.loads((folder / "shared_vocabulary.json").read_bytes())
         self.tokenizer = Tokenizer((folder / SOURCE_TOKENIZER).read_bytes(), vocabulary)
         self._is_target_closed = (folder / TARGET_TOKENS).exists()
+        # T5's decoder starts from this token, which puts it on any list of target tokens.
+        self._suppressed = [[PAD]] if self._is_target_closed and PAD in vocabulary else None
         # Decoding steps are too small to share between threads: one batch a core is faster.
         self._workers = min(cores(), _MOST_WORKERS) if device() == "cpu" else 1
         self._translator = ctranslate2.Translator(
@@ -58,6 +60,7 @@ class Engine:
                 beam_size=beam_size,
                 max_decoding_length=max(limits),
                 disable_unk=True,
+                suppress_sequences=self._suppressed,
                 use_vmap=self._is_target_closed,
             )
             return [

@@ -1,4 +1,4 @@
-"""What a model would lose or garble goes round it: markup, emoji, URLs and characters that it cannot read."""
+"""What a model would lose or garble goes round it: markup, URLs, emoji and unreadable characters."""
 
 from collections.abc import Callable
 from dataclasses import dataclass
@@ -15,9 +15,17 @@ _MARKUP = r"[=#*>•·▪◦●■|~_+-]+"
 _LEAD = regex.compile(rf"(?:{_MARKUP}\s+|{_EMOJI}\s*)*")
 # Matched from the end, where an unbounded repeat would take quadratic time.
 _TRAIL = regex.compile(rf"(?r)(?:\s+{_MARKUP}|\s*{_EMOJI}){{0,100}}")
+_URL = r"(?:https?://|www\.)[!-~]*[A-Za-z0-9_/]"
+_EMAIL = r"[A-Za-z0-9][A-Za-z0-9._+-]{0,63}@[A-Za-z0-9.-]{1,100}\.[A-Za-z]{2,20}"
+# What software fills in or interprets: {name}, {{ name }}, ${name}, $NAME, %s, %1$d, %(name)s, <b> and &amp;.
+_CODE = (
+    r"\$?\{\{?[^{}]{0,60}\}\}?|\$[A-Za-z_][A-Za-z0-9_]*|</?[A-Za-z][^<>]{0,200}(?<! )>|&#?[A-Za-z0-9]{2,8};"
+    r"|%(?:[0-9]\$|\(\w{1,40}\))?[0-9.]{0,5}l{0,2}[sdifux@](?![A-Za-z])"
+)
+_WORD_CHARACTER = r"[[\w\p{N}\p{S}{}\\]--[\p{Han}\p{Hiragana}\p{Katakana}\p{Extended_Pictographic}]]"
 _UNIT = regex.compile(
-    rf"(?V1)(?P<verbatim>https?://[!-~]*[\w/&&\p{{ASCII}}]|{_EMOJI}|\p{{Cs}})"
-    r"|[[\w\p{N}\p{S}{}\\]--[\p{Han}\p{Hiragana}\p{Katakana}\p{Extended_Pictographic}]]+|\S"
+    rf"(?V1)(?P<verbatim>{_URL}|{_EMAIL}|{_CODE}|{_EMOJI}|\p{{Cs}})"
+    rf"|(?:(?!{_CODE}){_WORD_CHARACTER})+|\S"
 )
 # Tokenizers flatten 10² to 102; and a run this long is a hash or a key, not a word.
 _FRAGILE = regex.compile(rf"\p{{No}}|{PLACEHOLDER.pattern}|.{{64}}")

@@ -51,7 +51,9 @@ def remove(name: str) -> None:
 
 def check_new_name(name: str, *, overwrite: bool) -> None:
     if not _NAME.fullmatch(name):
-        raise InputError(f"A model's name is 1 to 64 letters, digits, dots and dashes, not {name[:80]!r}")
+        raise InputError(
+            f"A model's name is 1 to 64 letters, digits, dots, dashes and underscores, not {name[:80]!r}"
+        )
     if name in catalog():
         raise InputError(f"{name} is the name of a pretrained model: choose another")
     if name in all_models() and not overwrite:

@@ -4,7 +4,7 @@ from collections.abc import Iterable
 
 from sentencepiece import SentencePieceProcessor
 
-END, UNKNOWN = "</s>", "<unk>"
+END, PAD, UNKNOWN = "</s>", "<pad>", "<unk>"
 
 
 class Tokenizer:

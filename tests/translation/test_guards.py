@@ -78,6 +78,10 @@ def test_chinese(text, lang, expected):
         ("Ask Dvořák 李明 or X1.", "Ask X1 or X2."),
         ("love😀it", "love X1 it"),
         ("-5 is cold", "-5 is cold"),
+        ("Hi %s, %1$d of %(total)d are {{ state }} at ${time}.", "Hi X1, X2 of X3 are X4 at X5."),
+        ('Click<a href="x y">here</a> or &amp; $HOME', "Click X1 here X2 or X3"),
+        ("Write to jo.li@example.org or see www.example.org/a.", "Write to X1 or see X2."),
+        ("100% sure that $5 < 6 and 7 > 2", "100% sure that $5 < 6 and 7 > 2"),
     ],
 )
 def test_what_the_model_is_shown(sentence, shown):

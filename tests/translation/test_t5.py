@@ -26,7 +26,20 @@ def test_translates(text, expected):
 
 @pytest.mark.parametrize(
     "kept",
-    ["李明", "Dvořák", "{name}", "10²", "👩‍👩‍👧", "X7", "https://example.org/~a?b=1", "\ud800", "ab12" * 40],
+    [
+        "李明",
+        "Dvořák",
+        "{name}",
+        "%1$s",
+        "<br/>",
+        "jo@example.org",
+        "10²",
+        "👩‍👩‍👧",
+        "X7",
+        "https://example.org/~a?b=1",
+        "\ud800",
+        "ab12" * 40,
+    ],
     ids=ascii,
 )
 def test_what_the_model_would_garble_comes_through(kept):

@@ -1,0 +1,127 @@
+"""One run's stages: from a parent and data to an exported model."""
+
+import json
+import logging
+import shutil
+from collections import Counter
+from dataclasses import asdict, dataclass
+from pathlib import Path
+from uuid import uuid4
+
+from transformers import PreTrainedModel, set_seed
+
+from aligner.errors import InputError
+from aligner.progress import Progress
+from aligner.training.card import Scores, score_as_served
+from aligner.training.data import Data
+from aligner.training.embeddings import insert_rows
+from aligner.training.examples import LONGEST_TOKENS, Example, encode, placeholder_lessons
+from aligner.training.export import export
+from aligner.training.loss import Objective
+from aligner.training.options import TrainingOptions
+from aligner.training.parameters import freeze
+from aligner.training.parent import Parent
+from aligner.training.schedule import plan
+from aligner.training.speed import set_dropout
+from aligner.training.trainer import TranslationTrainer
+from aligner.training.vocabulary import Vocabulary, extended, read_vocabulary
+from aligner.translation.catalog import Model
+
+_log = logging.getLogger(__name__)
+
+
+@dataclass(frozen=True)
+class Run:
+    name: str
+    parent: Parent
+    data: Data
+    options: TrainingOptions
+    folder: Path
+    progress: Progress
+
+    def score_parent(self) -> Scores:
+        saved = self.folder / "before.json"
+        if not saved.exists():
+            network = self.parent.load()
+            folder = self._export(network, read_vocabulary(self.parent.folder, network.config.vocab_size))
+            scores = score_as_served(self.model_in(folder), self.data.dev, self.progress)
+            shutil.rmtree(folder)
+            partial = saved.with_suffix(".partial")
+            partial.write_text(json.dumps(asdict(scores)))
+            partial.rename(saved)
+        return Scores(**json.loads(saved.read_bytes()))
+
+    def train(self) -> tuple[Path, dict[str, object]]:
+        """The exported model's folder, and the facts for its card."""
+        parent, data, options = self.parent, self.data, self.options
+        set_seed(options.seed)
+        network = parent.load(random_weights=options.random_weights)
+        known = read_vocabulary(parent.folder, network.config.vocab_size)
+        knows_source, knows_target = data.source_lang in parent.sources, data.target_lang in parent.prompts
+        vocabulary = extended(known, data.train, knows_source=knows_source, knows_target=knows_target)
+        added = [index for token, index in vocabulary.ids.items() if token not in known.ids]
+        new_rows = range(added[0], added[-1] + 1) if added else range(0)
+        examples, dev = self._encode(vocabulary)
+        facts = self._describe_data(len(examples), len(added))
+
+        if new_rows:
+            insert_rows(network, new_rows, [] if options.random_weights else examples)
+        is_new = (vocabulary.source_model, vocabulary.target_model) != (
+            known.source_model,
+            known.target_model,
+        )
+        is_new |= bool(parent.sources) and not (knows_source and knows_target)
+        if is_new:
+            examples += encode(placeholder_lessons(data.train), vocabulary, self._prompt)
+        schedule = plan(examples, options, parent.family, is_new=is_new)
+        all_but_padding = range(1, len(vocabulary.tokens) - 1)
+        freeze(network, options.freeze_layers, all_but_padding if options.random_weights else new_rows)
+        set_dropout(network, schedule.dropout)
+        objective = Objective(vocabulary)
+        outcome = TranslationTrainer(
+            network, objective, schedule, dev, options, self.folder, self.progress
+        ).fit()
+
+        facts |= options.model_dump(exclude={"prompt", "average"}) | asdict(outcome)
+        return self._export(network.cpu(), vocabulary), facts | {
+            "epochs": round(outcome.steps / len(schedule.batches), 2),
+            "learning_rate": schedule.learning_rate,
+            "batch_tokens": schedule.batch_tokens,
+            "dropout": schedule.dropout,
+        }
+
+    def model_in(self, folder: Path) -> Model:
+        parent, targets = self.parent, {self.data.target_lang: self._prompt}
+        return Model(
+            self.name, parent.name, parent.family, parent.licence, [self.data.source_lang], targets, folder
+        )
+
+    @property
+    def _prompt(self) -> str:
+        given = self.options.prompt
+        return self.parent.prompts.get(self.data.target_lang, "") if given is None else given
+
+    def _encode(self, vocabulary: Vocabulary) -> tuple[list[Example], list[Example]]:
+        train, dev = (encode(pairs, vocabulary, self._prompt) for pairs in (self.data.train, self.data.dev))
+        if not (train and dev):
+            raise InputError(
+                f"Every {'dev' if train else 'training'} pair is over {LONGEST_TOKENS} tokens long: "
+                "split the text into sentence pairs with `aligner align`"
+            )
+        return train, dev
+
+    def _describe_data(self, used: int, new_tokens: int) -> dict[str, object]:
+        left_out = self.data.left_out + Counter({"too long": len(self.data.train) - used})
+        facts: dict[str, object] = {
+            "training_pairs": used,
+            "dev_pairs": len(self.data.dev),
+            "pairs_left_out": ", ".join(f"{count} {reason}" for reason, count in left_out.items()) or "none",
+            "new_tokens": new_tokens,
+        }
+        _log.info("; ".join(f"{key.replace('_', ' ')}: {value}" for key, value in facts.items()).capitalize())
+        return facts
+
+    def _export(self, network: PreTrainedModel, vocabulary: Vocabulary) -> Path:
+        folder = self.folder / uuid4().hex  # a new one each time: loaded models are known by their folder
+        export(network, vocabulary, folder)
+        return folder
