@@ -8,16 +8,17 @@ from aligner.pair import Pair
 from aligner.version import VERSION as __version__
 
 if TYPE_CHECKING:
-    from aligner.alignment.align import align
-    from aligner.alignment.mining import mine
+    from aligner.alignment.align import align, mine
+    from aligner.filtering.corpus import filter_corpus
     from aligner.filtering.filter import filter_pairs
     from aligner.translation.translate import translate
 
 # Imported on first use, so that the command line starts at once.
 _MODULES = {
     "align": "aligner.alignment.align",
+    "filter_corpus": "aligner.filtering.corpus",
     "filter_pairs": "aligner.filtering.filter",
-    "mine": "aligner.alignment.mining",
+    "mine": "aligner.alignment.align",
     "translate": "aligner.translation.translate",
 }
 
@@ -28,6 +29,7 @@ __all__ = [
     "Pair",
     "__version__",
     "align",
+    "filter_corpus",
     "filter_pairs",
     "mine",
     "translate",

@@ -21,3 +21,11 @@ def running_total(values: NDArray[Any]) -> NDArray[Any]:
     """Sums along the first axis, from an initial zero: a span's sum is the difference of two."""
     totals = np.cumsum(values, axis=0, dtype=np.float64 if values.dtype.kind == "f" else np.int64)
     return np.concatenate([np.zeros((1, *values.shape[1:]), totals.dtype), totals])
+
+
+def around(values: Floats, reach: int) -> Floats:
+    """The mean of each row and of the `reach` rows on either side."""
+    position, totals = np.arange(len(values)), running_total(values)
+    start, stop = np.maximum(position - reach, 0), np.minimum(position + reach + 1, len(values))
+    means: Floats = ((totals[stop] - totals[start]).T / (stop - start)).T.astype(np.float32)
+    return means

@@ -17,6 +17,7 @@ class Settings(BaseSettings):
     home: Path = Path("~/.local/share/bitext-aligner")
     cache: Path = Path("~/.cache/bitext-aligner")
     encoder: str = DEFAULT_ENCODER
+    fitted: Path | None = None  # alignment weights from `aligner fit`, in place of the shipped ones
     device: Literal["auto", "cpu", "cuda"] = "auto"
     threads: int = Field(default=0, ge=0, description="0 uses every core that the process may use")
 

@@ -7,7 +7,7 @@ from typing import Annotated
 
 import typer
 
-from aligner.cli import finetune, models, serve, translate
+from aligner.cli import align, calibrate, filter, finetune, gold, lexicon, models, serve, translate
 from aligner.errors import AlignerError
 from aligner.version import VERSION
 
@@ -15,6 +15,14 @@ from aligner.version import VERSION
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
 
 for command in (
+    align.align,
+    align.mine,
+    filter.filter,
+    filter.cut,
+    calibrate.calibrate,
+    lexicon.lexicon,
+    gold.evaluate,
+    gold.fit,
     translate.translate,
     finetune.finetune,
     serve.serve,

@@ -25,4 +25,6 @@ def translate(
             texts, source_lang=source_lang, target_lang=target_lang, model=model, progress=progress
         )
         stream.write("".join(f"{text}\n" for text in result.translation).encode())
+    for sentence in result.untranslated:
+        say(f"Left wholly or partly untranslated: {sentence}")
     say(f"Translated with {result.model}.")

@@ -23,9 +23,11 @@ class Backend(Protocol):
 
 
 class Int8Backend:
-    """CTranslate2, followed by the model's pooling and dense layers."""
+    """CTranslate2, then the mean of the `pooled` positions, then the model's dense layers."""
 
-    def __init__(self, folder: Path, pooling: str, dense: Sequence[tuple[Floats, Floats, bool]] = ()) -> None:
+    def __init__(
+        self, folder: Path, pooled: slice, dense: Sequence[tuple[Floats, Floats, bool]] = ()
+    ) -> None:
         device = hardware.device()
         # One batch to a core beats all cores on one batch, most of all on a busy machine.
         self.workers, self.batch_tokens = (hardware.cores(), 512) if device == "cpu" else (2, 8192)
@@ -36,14 +38,14 @@ class Int8Backend:
             inter_threads=self.workers,
             intra_threads=1,
         )
-        self._pooling, self._dense = pooling, dense
+        self._pooled, self._dense = pooled, dense
 
     def run(self, batch: list[list[int]]) -> tuple[Floats, Sequence[Floats]]:
         output = self._model.forward_batch(batch).last_hidden_state
         if output.device != "cpu":
             output = output.to(ctranslate2.DataType.float32).to_device(ctranslate2.Device.cpu)
         states = [row[: len(ids)] for row, ids in zip(np.array(output), batch, strict=True)]
-        vectors = np.stack([row[0] if self._pooling == "cls" else row.mean(axis=0) for row in states])
+        vectors = np.stack([row[self._pooled].sum(axis=0) / max(len(row[self._pooled]), 1) for row in states])
         for weight, bias, squashed in self._dense:
             # einsum, unlike BLAS, starts no threads that would spin against the encoder's.
             vectors = np.einsum("bi,oi->bo", vectors, weight) + bias

@@ -19,9 +19,9 @@ from tokenizers import Regex, Tokenizer, models, pre_tokenizers
 from aligner import hardware
 from aligner.arrays import Floats
 from aligner.embedding.backends import LibraryBackend
-from aligner.embedding.encoder import Encoder, Frame
+from aligner.embedding.encoder import Embedding, Encoder, Frame
 from aligner.embedding.layout import Manifest, int8_backend, read_tokenizer
-from aligner.errors import ModelUnavailableError
+from aligner.errors import InputError, ModelUnavailableError
 from aligner.model_cache import fingerprint
 
 log = logging.getLogger(__name__)
@@ -50,19 +50,17 @@ def convert(name: str, folder: Path) -> None:
     revision = None if Path(name).is_dir() else model.model_card_data.base_model_revision
     manifest = Manifest(revision=revision or fingerprint(name), frame=_frame(model, tokenizer))
 
-    sample = files("aligner.models").joinpath("reference_sentences.txt").read_text("utf-8").splitlines()
     original = Encoder(name, manifest.revision, tokenizer, manifest.frame, LibraryBackend(model))
-    expected = dict(original.embed(sample))
-    arrays = {
-        "token_mean": np.concatenate([embedding.tokens for embedding in expected.values()]).mean(axis=0),
-        "sentence_mean": np.mean([embedding.vector for embedding in expected.values()], axis=0),
-    }
+    expected = _embed_reference(original)
+    arrays = _means(expected)
     try:
         pooling, squashed, dense = _head(model)
         candidate = replace(manifest, pooling=pooling, squashed=squashed)
         _save_int8(model, folder / "int8")
         converted = replace(original, backend=int8_backend(folder, candidate, dense))
-        cosine = np.mean([found.vector @ expected[index].vector for index, found in converted.embed(sample)])
+        cosine = np.mean(
+            [found.vector @ expected[index].vector for index, found in _embed_reference(converted).items()]
+        )
         if not cosine >= _MIN_COSINE_WITH_ORIGINAL:
             raise ValueError(f"int8 vectors have a cosine of only {cosine:.3f} with the original's")
         manifest, arrays = candidate, arrays | dense
@@ -72,12 +70,32 @@ def convert(name: str, folder: Path) -> None:
     manifest.save(folder, arrays)
 
 
-def convert_first_layers(name: str, revision: str, depth: int, folder: Path) -> None:
+def convert_first_layers(encoder: Encoder, depth: int, folder: Path) -> None:
     """CTranslate2 returns only a model's last layer, so a middle one needs a truncated copy."""
-    log.info("Preparing the first %d layers of %s. This happens once.", depth, name)
-    model: Any = load_original(name, revision, device="cpu")
-    model[0].auto_model.config.num_hidden_layers = depth
+    log.info("Preparing the first %d layers of %s. This happens once.", depth, encoder.name)
+    model: Any = load_original(encoder.name, encoder.revision, device="cpu")
+    config = model[0].auto_model.config
+    if not 1 <= depth <= config.num_hidden_layers:
+        raise InputError(f"{encoder.name} has layers 1 to {config.num_hidden_layers}, and no layer {depth}")
+    config.num_hidden_layers = depth
     _save_int8(model, folder / "int8")
+    manifest = Manifest(encoder.revision, encoder.frame, pooling="own")
+    manifest.save(
+        folder, _means(_embed_reference(replace(encoder, backend=int8_backend(folder, manifest, {}))))
+    )
+
+
+def _embed_reference(encoder: Encoder) -> dict[int, Embedding]:
+    return dict(
+        encoder.embed((files("aligner.models") / "reference_sentences.txt").read_text("utf-8").splitlines())
+    )
+
+
+def _means(embeddings: dict[int, Embedding]) -> dict[str, Floats]:
+    return {
+        "token_mean": np.concatenate([each.tokens for each in embeddings.values()]).mean(axis=0),
+        "sentence_mean": np.mean([each.vector for each in embeddings.values()], axis=0),
+    }
 
 
 def _save_tokenizer(model: Any, folder: Path) -> None:

@@ -21,7 +21,7 @@ CACHE_KIND = "encoders-v1"
 class Manifest:
     revision: str
     frame: Frame
-    pooling: str | None = None  # None where the model could not be converted
+    pooling: str | None = None  # cls, mean, or own (the mean without special tokens); None if unconverted
     squashed: list[bool] = field(default_factory=list)  # for each dense layer: does it end in tanh?
 
     def save(self, folder: Path, arrays: Mapping[str, Floats]) -> None:
@@ -42,6 +42,7 @@ def read_tokenizer(folder: Path) -> Tokenizer:
 
 
 def int8_backend(folder: Path, manifest: Manifest, arrays: Mapping[str, Floats]) -> Int8Backend:
-    assert manifest.pooling
+    own = slice(len(manifest.frame.before), -len(manifest.frame.after) or None)
+    pooled = {"cls": slice(1), "mean": slice(None), "own": own}[str(manifest.pooling)]
     dense = [(arrays[f"weight{n}"], arrays[f"bias{n}"], tanh) for n, tanh in enumerate(manifest.squashed)]
-    return Int8Backend(folder / "int8", manifest.pooling, dense)
+    return Int8Backend(folder / "int8", pooled, dense)

@@ -62,7 +62,11 @@ def _truncate(encoder: Encoder, depth: int) -> Encoder:
     def build(partial: Path) -> None:
         from aligner.embedding.conversion import convert_first_layers
 
-        convert_first_layers(encoder.name, encoder.revision, depth, partial)
+        convert_first_layers(encoder, depth, partial)
 
     folder = Path(f"{cache_folder(CACHE_KIND, encoder.name)}-{encoder.revision[:8]}-layers{depth}")
-    return replace(encoder, backend=Int8Backend(build_once(folder, build) / "int8", "mean"))
+    manifest, means = Manifest.read(build_once(folder, build))
+    backend = int8_backend(folder, manifest, {})
+    return replace(
+        encoder, backend=backend, token_mean=means["token_mean"], sentence_mean=means["sentence_mean"]
+    )

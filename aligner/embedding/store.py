@@ -27,6 +27,7 @@ class EmbeddingStore:
         return self
 
     def __exit__(self, *error: object) -> None:
+        self._entries.clear()
         self._tokens.close()
 
     def add(self, texts: Iterable[str], progress: Progress = silent) -> None:
@@ -48,7 +49,8 @@ class EmbeddingStore:
         )
 
     def vectors(self, texts: Sequence[str]) -> Floats:
-        return np.stack([self._entries[text][0] for text in texts])
+        rows = [self._entries[text][0] for text in texts]
+        return np.array(rows, np.float32).reshape(len(rows), len(self.encoder.sentence_mean))
 
     def ids(self, text: str) -> Ints:
         return self._entries[text][1]

@@ -7,12 +7,14 @@ from typing import Any
 
 from aligner.embedding.loading import load_encoder
 from aligner.embedding.store import EmbeddingStore
+from aligner.filtering.coverage import completeness
 from aligner.filtering.criteria import Criteria
-from aligner.filtering.rules import PairRules, is_blank
+from aligner.filtering.rules import PairRules
 from aligner.pair import Pair
 from aligner.progress import Progress, silent
-from aligner.scoring.fused import Scores
-from aligner.scoring.scorer import score_pair
+from aligner.scoring.bleu import bleu
+from aligner.scoring.fused import Scores, cosine_similarity, manhattan_similarity
+from aligner.scoring.tokens import token_matches
 from aligner.settings import Settings
 from aligner.version import VERSION
 
@@ -98,15 +100,20 @@ class Judge:
         return verdicts
 
     def _verdict(self, pair: Pair, store: EmbeddingStore) -> Verdict:
-        weights = self.criteria.weights
+        weights, rule = self.criteria.weights, self.criteria.rules.incomplete
         source, target = store[pair.source.strip()], store[pair.target.strip()]
-        if is_blank(pair.source) or is_blank(pair.target):
-            scores = Scores.of(weights, 0, 0, 0)
-        else:
-            scores = score_pair(
-                pair, source, target, store.encoder, weights, (self.source_lang, self.target_lang)
-            )
-        objections = {LOW_SCORE: scores.score < self.criteria.threshold}
+        if not (len(source.ids) and len(target.ids)):
+            return Verdict(Scores.of(weights, 0, 0, 0), (LOW_SCORE,) if self.criteria.threshold else ())
+        matches = token_matches(source, target, store.encoder)
+        cosine = float(cosine_similarity(source.vector, target.vector))
+        manhattan = float(manhattan_similarity(source.vector, target.vector))
+        scores = Scores.of(
+            weights, bleu(pair, matches, self.source_lang, self.target_lang), cosine, manhattan
+        )
+        objections = {
+            LOW_SCORE: scores.score < self.criteria.threshold,
+            "incomplete": rule and completeness(pair, matches, cosine, store.encoder) < rule.min_probability,
+        }
         return Verdict(scores, tuple(code for code, objects in objections.items() if objects))
 
 

@@ -8,10 +8,9 @@ from sacrebleu.metrics.bleu import BLEU
 
 from aligner.arrays import Flags, Floats
 from aligner.pair import Pair
-from aligner.scoring.tokens import best_matches
 from aligner.text.languages import script_of
 
-MATCH_COSINE = 0.40
+MATCH_COSINE = 0.33
 
 _ORDERS = 4
 _TOKENIZERS = {"Hans": "zh", "Hant": "zh"} | dict.fromkeys(
@@ -19,12 +18,12 @@ _TOKENIZERS = {"Hans": "zh", "Hant": "zh"} | dict.fromkeys(
 )
 
 
-def gloss_bleu(source_tokens: Floats, target_tokens: Floats) -> float:
-    """How much of each side the other covers, from centred token vectors. It is no translation.
+def gloss_bleu(matches: tuple[Floats, Floats]) -> float:
+    """How much of each side the other covers, from its tokens' best cosines there. It is no translation.
 
     A side's gloss is its own tokens, with an unknown mark for each that has no close match on the other side.
     """
-    return fmean(bleu_of_gloss(best > MATCH_COSINE) for best in best_matches(source_tokens, target_tokens))
+    return fmean(bleu_of_gloss(best > MATCH_COSINE) for best in matches)
 
 
 def bleu_of_gloss(matched: Flags) -> float:
@@ -36,6 +35,12 @@ def bleu_of_gloss(matched: Flags) -> float:
         whole = whole[:-1] & whole[1:]
     result = BLEU.compute_bleu(correct, total, len(matched), len(matched), "add-k", effective_order=True)
     return min(result.score / 100, 1.0)
+
+
+def bleu(pair: Pair, matches: tuple[Floats, Floats], source_lang: str, target_lang: str) -> float:
+    """From the pair's translations where it has any, and else from its gloss."""
+    translated = translation_bleu(pair, source_lang, target_lang)
+    return gloss_bleu(matches) if translated is None else translated
 
 
 def translation_bleu(pair: Pair, source_lang: str, target_lang: str) -> float | None:

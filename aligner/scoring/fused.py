@@ -1,7 +1,7 @@
 """The fused score: a weighted sum of BLEU, cosine and Manhattan similarity."""
 
 from dataclasses import dataclass
-from typing import Self, TypeVar
+from typing import Any, Self, TypeVar, cast
 
 import numpy as np
 from pydantic import BaseModel, ConfigDict, Field, model_validator
@@ -33,7 +33,8 @@ class Weights(BaseModel):
         return self.bleu + self.cosine + self.manhattan
 
     def fuse(self, bleu: Value, cosine: Value, manhattan: Value) -> Value:
-        return self.bleu * bleu + self.cosine * cosine + self.manhattan * manhattan
+        fused: Any = self.bleu * bleu + self.cosine * cosine + self.manhattan * manhattan
+        return cast(Value, fused)
 
 
 @dataclass(frozen=True, slots=True)

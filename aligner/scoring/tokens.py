@@ -3,15 +3,25 @@
 import numpy as np
 
 from aligner.arrays import Floats, normalized
+from aligner.embedding.encoder import Embedding, Encoder
 
+_OWN_SHARE = 0.7
 _ROWS_AT_ONCE = 1024
 
 
-def centred(tokens: Floats, token_mean: Floats, own_share: float = 0.0) -> Floats:
-    """Unit vectors without what all tokens share, nor `own_share` of what this text's tokens do."""
-    if own_share and len(tokens):
-        token_mean = own_share * tokens.mean(axis=0) + (1 - own_share) * token_mean
-    return normalized(tokens - token_mean)
+def token_matches(source: Embedding, target: Embedding, encoder: Encoder) -> tuple[Floats, Floats]:
+    return best_matches(
+        centred(source.tokens, encoder.token_mean), centred(target.tokens, encoder.token_mean)
+    )
+
+
+def centred(tokens: Floats, token_mean: Floats) -> Floats:
+    """Unit vectors without what all tokens share, and without most of their sentence's topic.
+
+    Otherwise any two sentences of one article would seem to share their words.
+    """
+    own_mean = tokens.sum(axis=0) / max(len(tokens), 1)
+    return normalized(tokens - (_OWN_SHARE * own_mean + (1 - _OWN_SHARE) * token_mean))
 
 
 def best_matches(source: Floats, target: Floats) -> tuple[Floats, Floats]:

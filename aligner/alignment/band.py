@@ -1,0 +1,110 @@
+"""The corridor in which links are sought: near a chain of sentences that resemble each other."""
+
+from dataclasses import dataclass
+
+import numpy as np
+from numba import njit
+
+from aligner.alignment.neighbours import nearest
+from aligner.arrays import Floats, Ints, normalized, running_total
+
+_NEIGHBOURS = 6
+_CONTEXT_WEIGHT = 0.4
+_DOUBTED_POINTS = 2  # the band holds the true path even where this many points in a row are wrong
+_MARGIN = 2
+_MAX_RADIUS = 40
+
+
+@dataclass(frozen=True)
+class Band:
+    """The cuts (i, j) with low[i + j] <= i <= high[i + j], numbered in the order of i + j."""
+
+    low: Ints
+    high: Ints
+    first_node: Ints
+
+    def node(self, source_cut: Ints, target_cut: Ints) -> Ints:
+        """Each cut's number, or -1 outside the band."""
+        step = np.minimum(source_cut + target_cut, len(self.low) - 1)
+        inside = (
+            (step == source_cut + target_cut)
+            & (self.low[step] <= source_cut)
+            & (source_cut <= self.high[step])
+        )
+        return np.where(inside, self.first_node[step] + source_cut - self.low[step], -1).astype(np.int32)
+
+    def cuts(self) -> tuple[Ints, Ints]:
+        step = np.repeat(np.arange(len(self.low)), self.high - self.low + 1)
+        source_cut = np.arange(len(step)) - self.first_node[step] + self.low[step]
+        return source_cut.astype(np.int32), (step - source_cut).astype(np.int32)
+
+
+def similar_chain(source: Floats, target: Floats, pins: Ints) -> Ints:
+    """Rows of (source sentence, target sentence), rising on both sides, that pass none of the `pins` cuts."""
+    cosines, columns = nearest(_in_context(source), _in_context(target), _NEIGHBOURS)
+    rows = np.repeat(np.arange(len(source)), columns.shape[1])
+    points, weights = np.column_stack([rows, columns.ravel()]), np.maximum(cosines.ravel(), 0) ** 2
+    allowed = same_section(points[:, 0], points[:, 1], pins)
+    return points[allowed][heaviest_chain(points[allowed], weights[allowed])]
+
+
+def same_section(source_rows: Ints, target_rows: Ints, pins: Ints) -> np.ndarray:
+    return np.searchsorted(pins[:, 0], source_rows, "right") == np.searchsorted(
+        pins[:, 1], target_rows, "right"
+    )
+
+
+def band_around(chain: Ints, pins: Ints, source_count: int, target_count: int) -> Band:
+    points = np.unique(np.concatenate([[[0, 0]], chain, pins, [[source_count, target_count]]]), axis=0)
+    steps, point_steps = np.arange(source_count + target_count + 1), points.sum(axis=1)
+    following = np.searchsorted(point_steps, steps)
+    before = points[np.maximum(following - 1 - _DOUBTED_POINTS, 0)]
+    after = points[np.minimum(following + _DOUBTED_POINTS, len(points) - 1)]
+    line = np.interp(steps, point_steps, points[:, 0]).astype(int)
+    low = np.maximum(before[:, 0], steps - after[:, 1]) - _MARGIN
+    high = np.minimum(after[:, 0], steps - before[:, 1]) + _MARGIN
+    low = np.maximum.reduce([low, line - _MAX_RADIUS, steps - target_count, np.zeros_like(steps)])
+    high = np.minimum.reduce([high, line + _MAX_RADIUS, steps, np.full_like(steps, source_count)])
+    return Band(low, high, running_total(high - low + 1))
+
+
+def heaviest_chain(points: Ints, weights: Floats) -> Ints:
+    """The indices of the points that rise strictly in both columns and weigh the most together."""
+    if not len(points):
+        return np.zeros(0, int)
+    order = np.lexsort((-points[:, 1], points[:, 0]))
+    chain: Ints = order[
+        _rising_subsequence(points[order, 1].astype(np.int64), weights[order].astype(np.float64))
+    ]
+    return chain
+
+
+def _in_context(vectors: Floats) -> Floats:
+    """A chance resemblance seldom extends to the sentences on either side; a translation's does."""
+    blended = vectors / _CONTEXT_WEIGHT
+    blended[1:] += vectors[:-1]
+    blended[:-1] += vectors[1:]
+    return normalized(blended)
+
+
+@njit(cache=True, nogil=True)
+def _rising_subsequence(values: Ints, weights: Floats) -> Ints:
+    totals = np.zeros(len(values) + 1)  # the last entry, reached as index -1, is the empty chain
+    previous = np.full(len(values), -1)
+    best_below = np.full(values.max() + 2, -1)  # a Fenwick tree of the heaviest chain under each value
+    for index in range(len(values)):
+        slot = values[index]
+        while slot > 0:
+            if totals[best_below[slot]] > totals[previous[index]]:
+                previous[index] = best_below[slot]
+            slot -= slot & -slot
+        totals[index] = totals[previous[index]] + weights[index]
+        slot = values[index] + 1
+        while slot < len(best_below):
+            if totals[index] > totals[best_below[slot]]:
+                best_below[slot] = index
+            slot += slot & -slot
+    chain = [np.argmax(totals[:-1])]
+    while previous[chain[-1]] >= 0:
+        chain.append(previous[chain[-1]])
+    return np.array(chain[::-1])

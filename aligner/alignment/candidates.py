@@ -1,0 +1,106 @@
+"""Length proposes m:n links in the band; their sentence vectors narrow those to a shortlist."""
+
+from dataclasses import dataclass
+
+import numpy as np
+
+from aligner.alignment.band import Band, band_around, same_section, similar_chain
+from aligner.alignment.decoder import confidences
+from aligner.alignment.lattice import Lattice, Spans
+from aligner.alignment.lengths import LengthModel, length_cost
+from aligner.alignment.side import Side
+from aligner.arrays import Floats, Ints, normalized
+
+MAX_SENTENCES = 7  # in a link, both sides together
+NO_PINS = np.zeros((0, 2), int)
+
+_SHAPES = np.array(
+    [(1, 0), (0, 1), *((m, n) for m in range(1, MAX_SENTENCES) for n in range(1, MAX_SENTENCES + 1 - m))],
+    np.int8,
+)
+_MAX_DEVIATION = 5
+_MIN_PROBABILITY = 2e-4
+_SENTENCES_AT_ONCE = 48
+
+
+@dataclass(frozen=True)
+class Shortlist:
+    """Every one-sided link of the band, and the two-sided ones that have a chance."""
+
+    source: Side
+    target: Side
+    lattice: Lattice
+    deviation: Floats
+    cosine: Floats
+    probability: Floats
+
+    @property
+    def length_cost(self) -> Floats:
+        return length_cost(self.deviation)
+
+
+def shortlist(source: Side, target: Side, pins: Ints = NO_PINS) -> Shortlist:
+    chain = similar_chain(source.vectors, target.vectors, pins)
+    band = band_around(chain, pins, len(source), len(target))
+    lengths = LengthModel.along(chain, source.lengths, target.lengths)
+    lattice = _edges(band, source, target, pins)
+    deviation = lengths.deviation(lattice.source.total(source.lengths), lattice.target.total(target.lengths))
+    # A single pair of sentences is always considered: translators do add and omit clauses.
+    proposed = (np.abs(deviation) < _MAX_DEVIATION) | (lattice.source_size + lattice.target_size <= 2)
+    lattice, deviation = lattice[proposed], deviation[proposed]
+
+    cosine = np.zeros(len(lattice), np.float32)
+    cosine[lattice.two_sided] = _cosines(lattice[lattice.two_sided], source, target)
+    probability = confidences(lattice, _rough_scores(lattice, cosine, deviation))
+    kept = ~lattice.two_sided | (probability >= _MIN_PROBABILITY)
+    return Shortlist(source, target, lattice[kept], deviation[kept], cosine[kept], probability[kept])
+
+
+def _rough_scores(lattice: Lattice, cosine: Floats, deviation: Floats) -> Floats:
+    """Log-odds, at about half their fitted strength, so that the shortlist errs on the side of keeping."""
+    link = cosine * (7.3 + 2 * lattice.merges) - 0.7 * lattice.merges - 0.6 * length_cost(deviation)
+    return np.where(lattice.two_sided, link, np.float32(-1))
+
+
+def _edges(band: Band, source: Side, target: Side, pins: Ints) -> Lattice:
+    source_cut, target_cut = band.cuts()
+    heads = np.empty((len(source_cut), len(_SHAPES)), np.int32)
+    may_link = same_section(source_cut, target_cut, pins)
+    for column, (m, n) in enumerate(_SHAPES):
+        possible = (
+            _adjacent(source, source_cut, m) & _adjacent(target, target_cut, n) & (may_link | (m * n == 0))
+        )
+        heads[:, column] = np.where(possible, band.node(source_cut + m, target_cut + n), -1)
+    tail, shape = np.nonzero(heads >= 0)
+    return Lattice(
+        source_cut[tail],
+        _SHAPES[shape, 0],
+        target_cut[tail],
+        _SHAPES[shape, 1],
+        tail.astype(np.int32),
+        heads[tail, shape],
+    )
+
+
+def _adjacent(side: Side, start: Ints, size: int) -> np.ndarray:
+    return side.run.take(start, mode="clip") == side.run.take(start + max(size - 1, 0), mode="clip")
+
+
+def _cosines(links: Lattice, source: Side, target: Side) -> Floats:
+    cosines = [np.zeros(0, np.float32)]
+    for block in links.blocks(np.ones(len(source), int), np.ones(len(target), int), _SENTENCES_AT_ONCE):
+        source_vectors, rows = composed(source, block.source)
+        target_vectors, columns = composed(target, block.target)
+        cosines.append((source_vectors @ target_vectors.T)[rows, columns])
+    return np.concatenate(cosines)
+
+
+def composed(side: Side, spans: Spans) -> tuple[Floats, Ints]:
+    """Vectors of the distinct spans, made from their sentences', and the row of each span given."""
+    distinct, rows = np.unique(spans.start * MAX_SENTENCES + spans.size, return_inverse=True)
+    start, size = np.divmod(distinct[:, None], MAX_SENTENCES)
+    sentences = np.arange(start.min(), (start + size).max())
+    shares = ((start <= sentences) & (sentences < start + size)) * np.sqrt(
+        side.lengths[sentences], dtype=np.float32
+    )
+    return normalized(shares @ side.vectors[sentences]), rows

@@ -1,0 +1,122 @@
+"""From two sides to links: the main thread of the text first, then passages that were moved."""
+
+from collections.abc import Sequence
+from typing import NamedTuple, Protocol
+
+import numpy as np
+
+from aligner.alignment.band import heaviest_chain
+from aligner.alignment.candidates import NO_PINS, Shortlist, shortlist
+from aligner.alignment.decoder import confidences
+from aligner.alignment.lattice import Lattice
+from aligner.alignment.paragraphs import has_paragraphs, paragraph_bonus
+from aligner.alignment.side import Side
+from aligner.arrays import Floats, Ints
+from aligner.embedding.encoder import Encoder
+from aligner.links import Link
+from aligner.progress import Progress, silent
+
+# A link out of order needs more to go on: company, or a very close resemblance.
+_MOVED_PASSAGE_LINKS = 3
+_MOVED_PASSAGE_COSINE = 0.3
+_MOVED_SENTENCE_COSINE = 0.6
+_MAX_ROUNDS = 200
+
+
+class Method(Protocol):
+    @property
+    def name(self) -> str: ...
+
+    @property
+    def encoder(self) -> Encoder: ...
+
+    def scores(self, candidates: Shortlist, progress: Progress) -> Floats:
+        """Each candidate's log-odds."""
+
+    def path(self, lattice: Lattice, scores: Floats, confidence: Floats) -> Ints:
+        """The edges to give as the alignment."""
+
+
+class Found(NamedTuple):
+    link: Link
+    confidence: float
+    cosine: float = 0.0
+
+
+def search(
+    source: Side, target: Side, method: Method, pins: Sequence[Link] = (), progress: Progress = silent
+) -> list[Found]:
+    """Every sentence of both sides in exactly one link, in no particular order."""
+    settled = [Found(pin, 1.0) for pin in pins]
+    source, target = _without(source, target, settled)
+    first = _decode(source, target, method, _cuts(pins, source, target), progress)
+    fresh = [each for each in first if all(each.link)]
+    for _ in range(_MAX_ROUNDS):
+        settled += fresh
+        source, target = _without(source, target, fresh)
+        # With pins, the first round may have been steered past everything.
+        fresh = _convincing(_decode(source, target, method, NO_PINS, silent)) if fresh or pins else []
+        if not fresh:
+            break
+    left = {
+        *(Link((index,), ()) for index in source.ids.tolist()),
+        *(Link((), (index,)) for index in target.ids.tolist()),
+    }
+    return settled + [each for each in first if each.link in left]
+
+
+def _decode(source: Side, target: Side, method: Method, pins: Ints, progress: Progress) -> list[Found]:
+    if not (len(source) and len(target)):
+        return [Found(Link((index,), ()), 1.0) for index in source.ids.tolist()] + [
+            Found(Link((), (index,)), 1.0) for index in target.ids.tolist()
+        ]
+    candidates = shortlist(source, target, pins)
+    scores = method.scores(candidates, progress)
+    confidence = confidences(candidates.lattice, scores)
+    if has_paragraphs(candidates):
+        scores += paragraph_bonus(candidates, confidence)
+        confidence = confidences(candidates.lattice, scores)
+    path = method.path(candidates.lattice, scores, confidence)
+    links = candidates.lattice[path].links(source.ids, target.ids)
+    return list(map(Found, links, confidence[path].tolist(), candidates.cosine[path].tolist()))
+
+
+def _without(source: Side, target: Side, found: Sequence[Found]) -> tuple[Side, Side]:
+    source, target = (
+        side.select(
+            np.flatnonzero(~np.isin(side.ids, [index for each in found for index in each.link[column]]))
+        )
+        for column, side in enumerate((source, target))
+    )
+    return source, target
+
+
+def _cuts(pins: Sequence[Link], source: Side, target: Side) -> Ints:
+    """Where the path must pass: at the most pins that keep the documents' order."""
+    points = np.array([(min(pin.source_ids), min(pin.target_ids)) for pin in pins if all(pin)], int).reshape(
+        -1, 2
+    )
+    points = points[heaviest_chain(points, np.ones(len(points)))]
+    return np.column_stack(
+        [np.searchsorted(source.ids, points[:, 0]), np.searchsorted(target.ids, points[:, 1])]
+    )
+
+
+def _convincing(found: Sequence[Found]) -> list[Found]:
+    passages: list[list[Found]] = []
+    for each in (each for each in found if all(each.link)):
+        if not passages or not _follows(passages[-1][-1].link, each.link):
+            passages.append([])
+        passages[-1].append(each)
+    return [
+        each
+        for passage in passages
+        if np.mean([each.cosine for each in passage])
+        >= (_MOVED_PASSAGE_COSINE if len(passage) >= _MOVED_PASSAGE_LINKS else _MOVED_SENTENCE_COSINE)
+        for each in passage
+    ]
+
+
+def _follows(earlier: Link, later: Link) -> bool:
+    """With at most a few untranslated or blank lines between them."""
+    return all(after[0] - before[-1] <= 4 for before, after in zip(earlier, later, strict=True))

@@ -1,0 +1,62 @@
+"""One document as the search sees it."""
+
+from dataclasses import dataclass, replace
+from typing import Self
+
+import numpy as np
+
+from aligner.alignment.document import Document
+from aligner.arrays import Flags, Floats, Ints, normalized
+from aligner.embedding.store import EmbeddingStore
+
+# A short document's own mean is mostly its content, so the encoder's counts as this many sentences.
+_PRIOR_SENTENCES = 8
+
+
+@dataclass(frozen=True)
+class Side:
+    """Parallel over the document's non-blank sentences, or over a selection of them."""
+
+    ids: Ints  # positions in the caller's list
+    texts: list[str]
+    lengths: Ints  # in characters
+    token_counts: Ints
+    vectors: Floats  # centred, so that they say what sets a sentence apart; unit length
+    starts_paragraph: Flags
+    run: Ints  # the same for sentences that are adjacent in the document: only those may be merged
+    store: EmbeddingStore
+
+    def __len__(self) -> int:
+        return len(self.ids)
+
+    @classmethod
+    def of(cls, document: Document, store: EmbeddingStore) -> Self:
+        filled = document.filled
+        ids, texts = np.array(list(filled), int), list(filled.values())
+        vectors = store.vectors(texts)
+        distinct = list({text: row for row, text in enumerate(texts)}.values())
+        total = vectors[distinct].sum(axis=0) + _PRIOR_SENTENCES * store.encoder.sentence_mean
+        centre = total / (len(distinct) + _PRIOR_SENTENCES)
+        return cls(
+            ids=ids,
+            texts=texts,
+            lengths=np.array([len("".join(text.split())) for text in texts]),
+            token_counts=np.array([len(store.ids(text)) for text in texts]),
+            vectors=normalized(vectors - centre),
+            starts_paragraph=np.array(document.starts_paragraph, bool)[ids],
+            run=np.zeros(len(ids), int),
+            store=store,
+        )
+
+    def select(self, rows: Ints) -> Self:
+        gaps = np.diff(rows, prepend=rows[:1] - 1) != 1
+        return replace(
+            self,
+            ids=self.ids[rows],
+            texts=[self.texts[row] for row in rows],
+            lengths=self.lengths[rows],
+            token_counts=self.token_counts[rows],
+            vectors=self.vectors[rows],
+            starts_paragraph=self.starts_paragraph[rows],
+            run=self.run[rows] + np.cumsum(gaps),
+        )

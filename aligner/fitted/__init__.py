@@ -1,0 +1,1 @@
+"""Small networks whose weights are fitted to one encoder."""

@@ -1,0 +1,38 @@
+"""A network of one hidden layer, beside a linear term."""
+
+from collections.abc import Sequence
+from typing import NamedTuple
+
+import numpy as np
+
+from aligner.arrays import Floats
+
+
+class Network(NamedTuple):
+    hidden_weight: Floats  # features x units
+    hidden_bias: Floats
+    output_weight: Floats
+    linear_weight: Floats
+    bias: Floats
+
+    def __call__(self, features: Floats) -> Floats:
+        half = (features @ self.hidden_weight + self.hidden_bias) / 2
+        silu = half * (1 + np.tanh(half))
+        scores: Floats = silu @ self.output_weight + features @ self.linear_weight + self.bias
+        return scores
+
+    def either_way(self, shared: Floats, source: Floats, target: Floats) -> Floats:
+        """A pair's score, the same whichever side is called the source."""
+        return self(np.hstack([shared, source, target])) + self(np.hstack([shared, target, source]))
+
+
+def averaged(networks: Sequence[Network], scale: float = 1.0) -> Network:
+    """One network that gives the mean of their scores, times `scale`."""
+    share = np.float32(scale / len(networks))
+    return Network(
+        np.hstack([network.hidden_weight for network in networks]),
+        np.hstack([network.hidden_bias for network in networks]),
+        np.hstack([network.output_weight for network in networks]) * share,
+        np.sum([network.linear_weight for network in networks], axis=0) * share,
+        np.sum([network.bias for network in networks], axis=0) * share,
+    )
