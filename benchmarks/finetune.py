@@ -22,7 +22,7 @@ from aligner.training.card import score
 from benchmarks.server import ALIGNER, running_server
 
 BASE = "t5-small"
-TRANSFER_STEPS = 800  # about 15 minutes on one core
+TRANSFER_STEPS = 700  # about 15 minutes on one core
 
 
 def arguments(description: str, *experiments: str) -> argparse.Namespace:

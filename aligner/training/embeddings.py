@@ -5,22 +5,16 @@ from collections.abc import Sequence
 import numpy as np
 import torch
 from scipy import sparse
-from transformers import PreTrainedModel
 
 from aligner.training.examples import Example
+from aligner.training.network import Network, embedding_tables
 
 _MOST_LINKS = 10_000_000
 _ITERATIONS = 6
 _NOISE = 0.3  # of a row's length; it tells synonyms apart
 
 
-def embedding_tables(network: PreTrainedModel) -> list[torch.Tensor]:
-    """One table where input and output are tied, else two."""
-    modules = network.get_input_embeddings(), network.get_output_embeddings()
-    return list({id(module.weight): module.weight for module in modules}.values())
-
-
-def insert_rows(network: PreTrainedModel, new: range, examples: Sequence[Example]) -> None:
+def insert_rows(network: Network, new: range, examples: Sequence[Example]) -> None:
     config = network.config
     size = config.vocab_size + len(new)
     meanings = _meanings(examples, new, size)

@@ -5,15 +5,16 @@ from pathlib import Path
 from typing import Any
 
 from ctranslate2.converters import TransformersConverter
-from transformers import GenerationConfig, PreTrainedModel
+from transformers import GenerationConfig
 
+from aligner.training.network import Network
 from aligner.training.vocabulary import Vocabulary
 from aligner.translation.conversion import SOURCE_TOKENIZER, TARGET_TOKENS
 from aligner.translation.finetuned import SERVED, WEIGHTS
 from aligner.translation.tokenizer import END, PAD, UNKNOWN
 
 
-def export(network: PreTrainedModel, vocabulary: Vocabulary, folder: Path) -> None:
+def export(network: Network, vocabulary: Vocabulary, folder: Path) -> None:
     """The weights in full, to train on from, and their int8 conversion."""
     weights, served = folder / WEIGHTS, folder / SERVED
     network.generation_config = GenerationConfig.from_model_config(network.config)

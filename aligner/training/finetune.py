@@ -1,5 +1,6 @@
 """Fine-tuning, from pairs to a model that is served by name."""
 
+import logging
 from collections.abc import Iterable
 from dataclasses import asdict, dataclass
 from pathlib import Path
@@ -71,5 +72,5 @@ def finetune(
 def _set_up_torch() -> None:
     keep_freed_memory()
     torch.set_num_threads(cores())
-    transformers.logging.set_verbosity_error()
-    transformers.logging.disable_progress_bar()
+    logging.getLogger("transformers").setLevel(logging.ERROR)
+    transformers.logging.disable_progress_bar()  # type: ignore[no-untyped-call]

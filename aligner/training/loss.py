@@ -2,9 +2,9 @@
 
 import torch
 from torch.nn import functional
-from transformers import PreTrainedModel
 
 from aligner.training.examples import IGNORED
+from aligner.training.network import Network
 from aligner.training.vocabulary import Vocabulary
 
 _RIVALS = 2048
@@ -16,16 +16,14 @@ class Objective:
         ids = sorted(vocabulary.ids[token] for token in vocabulary.target_tokens)
         self._closed = torch.tensor(ids) if ids else None
 
-    def loss(self, network: PreTrainedModel, batch: dict[str, torch.Tensor]) -> torch.Tensor:
+    def loss(self, network: Network, batch: dict[str, torch.Tensor]) -> torch.Tensor:
         logits, labels = self.predict(network, batch)
         # Smoothing over a shortlist would favour the very tokens that most need pushing down.
         return functional.cross_entropy(
             logits, labels, label_smoothing=_SMOOTHING * (self._closed is not None)
         )
 
-    def predict(
-        self, network: PreTrainedModel, batch: dict[str, torch.Tensor]
-    ) -> tuple[torch.Tensor, torch.Tensor]:
+    def predict(self, network: Network, batch: dict[str, torch.Tensor]) -> tuple[torch.Tensor, torch.Tensor]:
         """Logits over the tokens that matter to this batch, and the labels' places among them."""
         config, labels = network.config, batch["labels"]
         states = _decoder_states(network, batch)[labels != IGNORED]
@@ -42,12 +40,12 @@ class Objective:
                 everything = functional.linear(states, table, bias)
                 nearest_to_winning = everything.sub_(everything.amax(1, keepdim=True)).amax(0)
                 rivals = nearest_to_winning.topk(min(_RIVALS, len(table))).indices
-            columns = torch.cat([rivals, labels]).unique()
+            columns = torch.unique(torch.cat([rivals, labels]))
         logits = functional.linear(states, functional.embedding(columns, table))
         return logits.float() if bias is None else logits + bias[columns], torch.searchsorted(columns, labels)
 
 
-def _decoder_states(network: PreTrainedModel, batch: dict[str, torch.Tensor]) -> torch.Tensor:
+def _decoder_states(network: Network, batch: dict[str, torch.Tensor]) -> torch.Tensor:
     mask = batch["attention_mask"]
     encoded = network.get_encoder()(input_ids=batch["input_ids"], attention_mask=mask)
     decoded = network.get_decoder()(

@@ -1,13 +1,12 @@
 """Which weights learn, and how fast."""
 
 import torch
-from transformers import PreTrainedModel
 
 from aligner.errors import InputError
-from aligner.training.embeddings import embedding_tables
+from aligner.training.network import Network, embedding_tables
 
 
-def freeze(network: PreTrainedModel, encoder_layers: int, learning_rows: range) -> None:
+def freeze(network: Network, encoder_layers: int, learning_rows: range) -> None:
     """Of the embeddings only `learning_rows` learn, so words that the corpus lacks keep their place."""
     encoder = network.get_encoder()
     layers = encoder.block if network.config.model_type == "t5" else encoder.layers
@@ -26,10 +25,10 @@ def freeze(network: PreTrainedModel, encoder_layers: int, learning_rows: range) 
     for table in embedding_tables(network):
         table.requires_grad_(bool(learning_rows))
         if learning_rows:
-            table.register_post_accumulate_grad_hook(keep_other_rows)
+            table.register_post_accumulate_grad_hook(keep_other_rows)  # type: ignore[no-untyped-call]
 
 
-def make_optimizer(network: PreTrainedModel, learning_rate: float, weight_decay: float) -> torch.optim.AdamW:
+def make_optimizer(network: Network, learning_rate: float, weight_decay: float) -> torch.optim.AdamW:
     """Each tensor's step is in proportion to its scale: T5's differ by a factor of 500."""
     tables = {id(table) for table in embedding_tables(network)}
     groups = []

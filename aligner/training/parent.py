@@ -1,13 +1,15 @@
 """The model that training starts from."""
 
+import re
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 import torch
-from huggingface_hub.utils import HFValidationError, validate_repo_id
-from transformers import AutoConfig, AutoModelForSeq2SeqLM, PreTrainedModel
+from transformers import AutoConfig, AutoModelForSeq2SeqLM
 
 from aligner.errors import InputError, ModelUnavailableError
+from aligner.training.network import Network
 from aligner.training.vocabulary import read_vocabulary
 from aligner.translation.catalog import Model, catalog
 from aligner.translation.conversion import FILES, download, download_any, one_line
@@ -24,11 +26,12 @@ class Parent:
     sources: list[str]  # the languages that it is known to read
     prompts: dict[str, str]  # and to write
 
-    def load(self, *, random_weights: bool = False) -> PreTrainedModel:
+    def load(self, *, random_weights: bool = False) -> Network:
         # On sentences, the fused attention kernels are slower than the plain one.
-        options = {"attn_implementation": "eager", "dtype": torch.float32}
+        options: dict[str, Any] = {"attn_implementation": "eager", "dtype": torch.float32}
         if random_weights:
-            network = AutoModelForSeq2SeqLM.from_config(AutoConfig.from_pretrained(self.folder), **options)
+            config = AutoConfig.from_pretrained(self.folder)
+            network = AutoModelForSeq2SeqLM.from_config(config, **options)  # type: ignore[no-untyped-call]
         else:
             network = AutoModelForSeq2SeqLM.from_pretrained(self.folder, **options)
         if self.family == "marian":  # as served, its decoder starts from a zero vector
@@ -85,15 +88,12 @@ def _from_model(model: Model) -> Parent:
 
 
 def _from_hub(base: str) -> Path:
+    if not re.fullmatch(r"\w[\w.-]*/\w[\w.-]*", base):
+        raise InputError(f"{base[:80]!r} is no folder, no hub id, and none of: {', '.join(all_models())}")
     try:
-        validate_repo_id(base)
-        if "/" in base:
-            return download_any(base)
-    except HFValidationError:
-        pass
+        return download_any(base)
     except Exception as error:
         raise _unavailable(base, error) from error
-    raise InputError(f"{base[:80]!r} is no folder, no hub id, and none of: {', '.join(all_models())}")
 
 
 def _unavailable(name: str, error: Exception) -> ModelUnavailableError:

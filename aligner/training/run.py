@@ -8,7 +8,7 @@ from dataclasses import asdict, dataclass
 from pathlib import Path
 from uuid import uuid4
 
-from transformers import PreTrainedModel, set_seed
+from transformers import set_seed
 
 from aligner.errors import InputError
 from aligner.progress import Progress
@@ -18,6 +18,7 @@ from aligner.training.embeddings import insert_rows
 from aligner.training.examples import LONGEST_TOKENS, Example, encode, placeholder_lessons
 from aligner.training.export import export
 from aligner.training.loss import Objective
+from aligner.training.network import Network
 from aligner.training.options import TrainingOptions
 from aligner.training.parameters import freeze
 from aligner.training.parent import Parent
@@ -121,7 +122,7 @@ class Run:
         _log.info("; ".join(f"{key.replace('_', ' ')}: {value}" for key, value in facts.items()).capitalize())
         return facts
 
-    def _export(self, network: PreTrainedModel, vocabulary: Vocabulary) -> Path:
+    def _export(self, network: Network, vocabulary: Vocabulary) -> Path:
         folder = self.folder / uuid4().hex  # a new one each time: loaded models are known by their folder
         export(network, vocabulary, folder)
         return folder

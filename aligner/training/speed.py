@@ -4,7 +4,8 @@ import ctypes
 import platform
 
 import torch
-from transformers import PreTrainedModel
+
+from aligner.training.network import Network
 
 _M_TRIM_THRESHOLD, _M_MMAP_MAX = -1, -4
 _MASK_POOL = 1 << 23
@@ -21,11 +22,11 @@ def keep_freed_memory() -> None:
 def has_fast_bfloat16(device: str) -> bool:
     """Where it is emulated, it is slower than float32."""
     if device == "cuda":
-        return torch.cuda.is_bf16_supported(including_emulation=False)
+        return bool(torch.cuda.is_bf16_supported(including_emulation=False))
     return bool(torch.cpu._is_avx512_bf16_supported() or torch.cpu._is_amx_tile_supported())
 
 
-def set_dropout(network: PreTrainedModel, rate: float) -> None:
+def set_dropout(network: Network, rate: float) -> None:
     """Attention weights get none."""
     pool = torch.empty(_MASK_POOL).bernoulli_(1 - rate).div_(1 - rate) if rate else None
     for module in list(network.modules()):

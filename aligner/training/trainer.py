@@ -9,7 +9,6 @@ from typing import Any
 
 import torch
 from transformers import (
-    PreTrainedModel,
     PrinterCallback,
     Trainer,
     TrainerCallback,
@@ -23,6 +22,7 @@ from aligner.progress import Progress
 from aligner.training.checkpoints import Snapshots, last_checkpoint
 from aligner.training.examples import Example, collate, in_batches
 from aligner.training.loss import Objective
+from aligner.training.network import Network
 from aligner.training.options import TrainingOptions
 from aligner.training.parameters import make_optimizer
 from aligner.training.schedule import Schedule
@@ -45,7 +45,7 @@ class Outcome:
 class TranslationTrainer(Trainer):
     def __init__(
         self,
-        network: PreTrainedModel,
+        network: Network,
         objective: Objective,
         schedule: Schedule,
         dev: Sequence[Example],
@@ -72,12 +72,13 @@ class TranslationTrainer(Trainer):
         )
         arguments._n_gpu = min(arguments.n_gpu, 1)
         network.to(arguments.device)
+        self._network, self._dev = network, in_batches(dev[:_DEV_EXAMPLES], schedule.batch_tokens)
         super().__init__(
             network,
             arguments,
             data_collator=lambda items: collate(items[0]),
             train_dataset=schedule.batches,
-            eval_dataset=in_batches(dev[:_DEV_EXAMPLES], schedule.batch_tokens),
+            eval_dataset=self._dev,
             optimizers=(make_optimizer(network, schedule.learning_rate, options.weight_decay), None),
             callbacks=[_Reporter(self, progress)],
         )
@@ -100,7 +101,7 @@ class TranslationTrainer(Trainer):
         self._snapshots.load_average(chosen)
         return Outcome(self.state.global_step, sorted(chosen), "bfloat16" if self._is_bfloat16 else "float32")
 
-    def compute_loss(self, model: PreTrainedModel, inputs: Any, *_: Any, **__: Any) -> torch.Tensor:
+    def compute_loss(self, model: Network, inputs: Any, *_: Any, **__: Any) -> torch.Tensor:
         with self._precision():
             return self._objective.loss(model, inputs)
 
@@ -149,11 +150,11 @@ class TranslationTrainer(Trainer):
     @torch.no_grad()
     def _measure(self) -> tuple[float, float]:
         """The share of dev tokens predicted rightly, and their mean loss."""
-        self.model.eval()
+        self._network.eval()
         right = loss = count = 0.0
         with self._precision():
-            for batch in self.eval_dataset:
-                logits, labels = self._objective.predict(self.model, self._prepare_inputs(collate(batch)))
+            for batch in self._dev:
+                logits, labels = self._objective.predict(self._network, self._prepare_inputs(collate(batch)))
                 right += float((logits.argmax(1) == labels).sum())
                 loss += float(torch.nn.functional.cross_entropy(logits, labels, reduction="sum"))
                 count += len(labels)

@@ -6,10 +6,12 @@ from itertools import product
 
 import pytest
 import torch
+from fastapi.testclient import TestClient
 from safetensors.torch import load_file
 from transformers import MarianMTModel, MarianTokenizer
 from typer.testing import CliRunner
 
+from aligner.app.server import create_app
 from aligner.cli.main import app
 from aligner.errors import InputError, ModelUnavailableError
 from aligner.pair import Pair
@@ -80,23 +82,28 @@ def share_right(translations, pairs):
 
 
 def test_the_command_makes_a_model_that_is_served_and_agrees_with_transformers(tmp_path, home):
-    corpus = tmp_path / "pets.tsv"
+    corpus, dev = tmp_path / "pets.tsv", tmp_path / "dev.tsv"
+    dev.write_text("The dog reads the book.\t狗在读标题。\n", encoding="utf-8")
     corpus.write_text("".join(f"{pair.source}\t{pair.target}\n" for pair in CHINESE), encoding="utf-8")
-    assert share_right(translate(SOURCES, source_lang="en", target_lang="zh").translation, CHINESE) < 0.3
+    server, request = TestClient(create_app()), {"text": SOURCES, "source_lang": "en", "target_lang": "zh"}
+    assert share_right(server.post("/translate", json=request).json()["translation"], CHINESE) < 0.3
 
     options = ["--name", "pets", "--steps", "200", "--learning-rate", "0.05", "--dropout", "0"]
-    done = CliRunner().invoke(app, ["finetune", str(corpus), *options], catch_exceptions=False)
+    done = CliRunner().invoke(
+        app, ["finetune", str(corpus), "--dev", str(dev), *options], catch_exceptions=False
+    )
     assert "aligner models promote pets" in done.stderr
 
-    served = translate(SOURCES, source_lang="en", target_lang="zh", model="pets").translation
+    served = server.post("/translate", json=request | {"model": "pets"}).json()["translation"]
     assert share_right(served, CHINESE) > 0.9
     expected = by_transformers("pets", [f">>cmn_Hans<< {source}" for source in SOURCES])
     assert served == expected
-    assert translate("Title", source_lang="en", target_lang="zh").model == "opus-mt-en-zh"
+    assert server.post("/translate", json=request).json()["model"] == "opus-mt-en-zh"
+    CliRunner().invoke(app, ["models", "promote", "pets"])
+    assert server.post("/translate", json=request).json()["model"] == "pets"
 
     folder = find("pets").folder
     manifest = json.loads((folder / "model.json").read_text())
-    assert manifest["before"]["chrf"] < manifest["after"]["chrf"]
     card = (folder / "README.md").read_text()
     assert f"| BLEU | {manifest['before']['bleu']:.1f} | {manifest['after']['bleu']:.1f} |" in card
     assert "tok:zh" in card
@@ -107,6 +114,7 @@ def test_a_language_that_the_parent_cannot_write(marian_folder):
     options = {"steps": 200, "learning_rate": 0.05}
     result = train(RUSSIAN, dev=RUSSIAN_DEV, base=str(marian_folder), target_lang="ru", options=options)
     assert result.is_default  # the hub refuses the pair's pretrained model
+    assert result.report.before.chrf < 10 < result.report.after.chrf
 
     served = translate(SOURCES, source_lang="en", target_lang="ru")
     assert served.model == "pets"

@@ -88,11 +88,11 @@ def test_damaged_promotions_do_not_silently_change_the_default(install, home):
 
 def test_a_damaged_model_says_so(install):
     install("mine")
-    with pytest.raises(ModelUnavailableError, match="mine is unavailable. Its files are damaged"):
+    with pytest.raises(ModelUnavailableError, match=r"mine is unavailable\. Its files are damaged"):
         translate("Hello", source_lang="en", target_lang="de", model="mine")
 
 
 def test_pull_goes_on_past_a_failure_and_then_reports_it(hub):
-    with pytest.raises(ModelUnavailableError, match="could not pull opus-mt-en-de$"):
+    with pytest.raises(ModelUnavailableError, match=r"could not pull opus-mt-en-de$"):
         models("pull", "--no-encoder", "opus-mt-en-de", "opus-mt-en-zh")
     assert [model.name for model in list_models() if model.converted] == ["opus-mt-en-zh"]
