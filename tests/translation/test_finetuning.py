@@ -6,12 +6,12 @@ from itertools import product
 
 import pytest
 import torch
+from aligner.app.server import create_app
 from fastapi.testclient import TestClient
 from safetensors.torch import load_file
 from transformers import MarianMTModel, MarianTokenizer
 from typer.testing import CliRunner
 
-from aligner.app.server import create_app
 from aligner.cli.main import app
 from aligner.errors import InputError, ModelUnavailableError
 from aligner.pair import Pair
@@ -88,7 +88,7 @@ def test_the_command_makes_a_model_that_is_served_and_agrees_with_transformers(t
     server, request = TestClient(create_app()), {"text": SOURCES, "source_lang": "en", "target_lang": "zh"}
     assert share_right(server.post("/translate", json=request).json()["translation"], CHINESE) < 0.3
 
-    options = ["--name", "pets", "--steps", "200", "--learning-rate", "0.05", "--dropout", "0"]
+    options = ["--name", "pets", "--steps", "200", "--learning-rate", "0.025", "--dropout", "0"]
     done = CliRunner().invoke(
         app, ["finetune", str(corpus), "--dev", str(dev), *options], catch_exceptions=False
     )
@@ -111,7 +111,7 @@ def test_the_command_makes_a_model_that_is_served_and_agrees_with_transformers(t
 
 
 def test_a_language_that_the_parent_cannot_write(marian_folder):
-    options = {"steps": 200, "learning_rate": 0.05}
+    options = {"steps": 200, "learning_rate": 0.025}
     result = train(RUSSIAN, dev=RUSSIAN_DEV, base=str(marian_folder), target_lang="ru", options=options)
     assert result.is_default  # the hub refuses the pair's pretrained model
     assert result.report.before.chrf < 10 < result.report.after.chrf
