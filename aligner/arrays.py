@@ -23,9 +23,13 @@ def running_total(values: NDArray[Any]) -> NDArray[Any]:
     return np.concatenate([np.zeros((1, *values.shape[1:]), totals.dtype), totals])
 
 
-def around(values: Floats, reach: int) -> Floats:
-    """The mean of each row and of the `reach` rows on either side."""
+def around(values: Floats, before: int, after: int) -> Floats:
+    """The mean of each row, that many rows before it, and that many after it."""
     position, totals = np.arange(len(values)), running_total(values)
-    start, stop = np.maximum(position - reach, 0), np.minimum(position + reach + 1, len(values))
+    start, stop = np.maximum(position - before, 0), np.minimum(position + after + 1, len(values))
     means: Floats = ((totals[stop] - totals[start]).T / (stop - start)).T.astype(np.float32)
     return means
+
+
+def sigmoid(log_odds: Floats) -> Floats:
+    return 0.5 + 0.5 * np.tanh(log_odds / 2)

@@ -8,3 +8,8 @@ class Link(NamedTuple):
 
     source_ids: tuple[int, ...]
     target_ids: tuple[int, ...]
+
+
+def alone(index: int, column: int) -> Link:
+    """An untranslated sentence of the source (column 0) or of the target (1)."""
+    return Link((), (index,)) if column else Link((index,), ())

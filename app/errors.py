@@ -1,6 +1,5 @@
 """Every error as {code, message}."""
 
-import json
 from http import HTTPStatus
 
 from fastapi import FastAPI, Request, Response
@@ -9,6 +8,8 @@ from starlette.exceptions import HTTPException
 
 from aligner.errors import AlignerError, InputError, LimitError, ModelUnavailableError
 from aligner.validation import describe_problems
+
+from .reply import Reply
 
 _STATUSES = {LimitError: 413, InputError: 422, ModelUnavailableError: 503}
 
@@ -37,4 +38,4 @@ def add_error_handlers(app: FastAPI) -> None:
 
 
 def _reply(status: int, code: str, message: str) -> Response:
-    return Response(json.dumps({"code": code, "message": message}), status, media_type="application/json")
+    return Reply({"code": code, "message": message}, status)

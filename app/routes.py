@@ -13,6 +13,7 @@ from aligner.translation.translate import Translation, list_models, translate
 from aligner.version import VERSION
 
 from . import schemas
+from .reply import Reply
 
 router = APIRouter()
 
@@ -22,28 +23,28 @@ _ERRORS: dict[int | str, dict[str, Any]] = {
 }
 
 
-@router.post("/align", responses=_ERRORS, summary="Align two documents")
+@router.post("/align", response_model=Alignment, responses=_ERRORS, summary="Align two documents")
 def post_align(
     request: Annotated[schemas.AlignRequest, Body(openapi_examples=schemas.ALIGN_EXAMPLES)],
-) -> Alignment:
+) -> Reply:
     """Every non-blank sentence lands in exactly one pair. With `mode: "mine"`, only accepted pairs come back."""
-    return align(**request.model_dump())
+    return Reply(align(**request.model_dump()))
 
 
-@router.post("/filter", responses=_ERRORS, summary="Judge sentence pairs")
+@router.post("/filter", response_model=Filtered, responses=_ERRORS, summary="Judge sentence pairs")
 def post_filter(
     request: Annotated[schemas.FilterRequest, Body(openapi_examples=schemas.FILTER_EXAMPLES)],
-) -> Filtered:
+) -> Reply:
     """A pair is accepted when 0.7 BLEU + 0.9 cosine + 0.1 Manhattan reaches 0.9 and no rule objects."""
-    return filter_pairs(**request.model_dump())
+    return Reply(filter_pairs(**request.model_dump()))
 
 
-@router.post("/translate", responses=_ERRORS, summary="Translate text")
+@router.post("/translate", response_model=Translation, responses=_ERRORS, summary="Translate text")
 def post_translate(
     request: Annotated[schemas.TranslateRequest, Body(openapi_examples=schemas.TRANSLATE_EXAMPLES)],
-) -> Translation:
+) -> Reply:
     """Sentence by sentence. A model is downloaded and converted the first time that it is asked for."""
-    return translate(**request.model_dump())
+    return Reply(translate(**request.model_dump()))
 
 
 @router.get("/models", summary="List the models")

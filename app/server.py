@@ -18,6 +18,8 @@ from .schemas import ALIGN_EXAMPLES
 
 log = logging.getLogger("aligner.app")
 
+MAX_BODY_BYTES = 64_000_000
+
 
 def create_app() -> FastAPI:
     app: FastAPI = FastAPIOffline(
@@ -25,6 +27,7 @@ def create_app() -> FastAPI:
         summary="Turns bilingual text into clean sentence pairs, and translates.",
         version=VERSION,
         lifespan=_lifespan,
+        max_body_size=MAX_BODY_BYTES,
         redoc_url=None,
         swagger_ui_parameters={"validatorUrl": None},  # the default validator is another host
     )

@@ -5,6 +5,7 @@ from pathlib import Path
 
 from aligner.formats import read_corpus, read_lines
 from aligner.text.languages import canonical
+from aligner.text.normalization import fold
 
 NTREX_TUNING_LINES = 500
 PARACRAWL_TUNING, PARACRAWL_REPORT = ("de", "fi", "el"), ("fr", "es", "pl")
@@ -46,3 +47,9 @@ def paracrawl(data: Path, lang: str) -> list[tuple[str, str, str]]:
 
 def distinct(pairs: Pairs) -> Pairs:
     return list(dict.fromkeys(pairs))
+
+
+def unambiguous(pairs: Pairs) -> Pairs:
+    """No sentence twice, or a sentence drawn as unrelated could have a translation on the other side."""
+    by_source = {fold(source): (source, target) for source, target in pairs}
+    return list({fold(target): (source, target) for source, target in by_source.values()}.values())

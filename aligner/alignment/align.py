@@ -8,10 +8,10 @@ from typing import Any
 from aligner.alignment.document import Document, Text
 from aligner.alignment.fusion import Fusion
 from aligner.alignment.methods import learned_method
-from aligner.alignment.mining import mined_links
+from aligner.alignment.mining import likely_pairs, margins
 from aligner.alignment.pins import Anchor, checked_pins
-from aligner.alignment.results import AlignedPair, Alignment, AlignmentStats
-from aligner.alignment.search import Found, Method, search
+from aligner.alignment.results import AlignedPair, Alignment, AlignmentStats, Found
+from aligner.alignment.search import Method, search
 from aligner.alignment.side import Side
 from aligner.embedding.loading import load_encoder
 from aligner.embedding.store import EmbeddingStore
@@ -61,12 +61,15 @@ def align(
     )
     pins = checked_pins(anchors, *documents)
     judge = Judge(criteria, documents[0].lang, documents[1].lang)
+    is_gloss = not (source_translation or target_translation)
 
     if mode == "mine":
         if pins or method:
             raise InputError("anchors and method apply to the mode document only")
-        found = mined_links(*(document.filled for document in documents), judge, progress)
-        pairs = [pair for pair in _judged(found, documents, judge, progress) if pair.accepted]
+        filled = documents[0].filled, documents[1].filled
+        margin = margins(*filled, judge, progress)
+        pairs = _judged([Found(link, 0.0) for link in margin], documents, judge, progress)
+        pairs = likely_pairs(pairs, margin, min(map(len, filled)), is_gloss)
         name = "mine"
     else:
         translations = dict(enumerate(documents[0].translations)), dict(enumerate(documents[1].translations))
@@ -86,11 +89,12 @@ def align(
     ]
     warnings = _warnings(documents, linked, alone if mode == "document" else None, (source_lang, target_lang))
     return Alignment(
-        *(
-            getattr(document, field)
-            for field in ("given_lang", "sentences", "offsets")
-            for document in documents
-        ),
+        source_lang=documents[0].given_lang,
+        target_lang=documents[1].given_lang,
+        source_sentences=documents[0].sentences,
+        target_sentences=documents[1].sentences,
+        source_offsets=documents[0].offsets,
+        target_offsets=documents[1].offsets,
         pairs=wanted,
         stats=AlignmentStats(
             len(pairs),
@@ -100,9 +104,7 @@ def align(
             len(pairs) - len(wanted),
             warnings,
         ),
-        signature=judge.signature(
-            "translations" if source_translation or target_translation else "gloss", name
-        ),
+        signature=judge.signature("gloss" if is_gloss else "translations", name),
     )
 
 

@@ -6,13 +6,14 @@ import numpy as np
 from numba import njit
 
 from aligner.alignment.neighbours import nearest
-from aligner.arrays import Floats, Ints, normalized, running_total
+from aligner.arrays import Flags, Floats, Ints, normalized, running_total
 
 _NEIGHBOURS = 6
 _CONTEXT_WEIGHT = 0.4
 _DOUBTED_POINTS = 2  # the band holds the true path even where this many points in a row are wrong
 _MARGIN = 2
-_MAX_RADIUS = 40
+_JUMP, _MIN_STRETCH = 16, 10  # fewer points than this between two jumps may be chance
+_MAX_GAP_SEARCHED, _GAP_RADIUS = 48, 8  # a gap wider than this on both sides is only crossed
 
 
 @dataclass(frozen=True)
@@ -31,7 +32,8 @@ class Band:
             & (self.low[step] <= source_cut)
             & (source_cut <= self.high[step])
         )
-        return np.where(inside, self.first_node[step] + source_cut - self.low[step], -1).astype(np.int32)
+        number: Ints = np.where(inside, self.first_node[step] + source_cut - self.low[step], -1)
+        return number
 
     def cuts(self) -> tuple[Ints, Ints]:
         step = np.repeat(np.arange(len(self.low)), self.high - self.low + 1)
@@ -48,24 +50,35 @@ def similar_chain(source: Floats, target: Floats, pins: Ints) -> Ints:
     return points[allowed][heaviest_chain(points[allowed], weights[allowed])]
 
 
-def same_section(source_rows: Ints, target_rows: Ints, pins: Ints) -> np.ndarray:
-    return np.searchsorted(pins[:, 0], source_rows, "right") == np.searchsorted(
+def same_section(source_rows: Ints, target_rows: Ints, pins: Ints) -> Flags:
+    same: Flags = np.searchsorted(pins[:, 0], source_rows, "right") == np.searchsorted(
         pins[:, 1], target_rows, "right"
     )
+    return same
 
 
 def band_around(chain: Ints, pins: Ints, source_count: int, target_count: int) -> Band:
-    points = np.unique(np.concatenate([[[0, 0]], chain, pins, [[source_count, target_count]]]), axis=0)
-    steps, point_steps = np.arange(source_count + target_count + 1), points.sum(axis=1)
-    following = np.searchsorted(point_steps, steps)
-    before = points[np.maximum(following - 1 - _DOUBTED_POINTS, 0)]
-    after = points[np.minimum(following + _DOUBTED_POINTS, len(points) - 1)]
-    line = np.interp(steps, point_steps, points[:, 0]).astype(int)
+    fixed = np.concatenate([[[0, 0]], pins, [[source_count, target_count]]])
+    points, trusted = (np.unique(np.concatenate([fixed, part]), axis=0) for part in (chain, _steady(chain)))
+    steps = np.arange(source_count + target_count + 1)
+    following = np.searchsorted(trusted.sum(axis=1), steps)
+    before = trusted[np.maximum(following - 1 - _DOUBTED_POINTS, 0)]
+    after = trusted[np.minimum(following + _DOUBTED_POINTS, len(trusted) - 1)]
     low = np.maximum(before[:, 0], steps - after[:, 1]) - _MARGIN
     high = np.minimum(after[:, 0], steps - before[:, 1]) + _MARGIN
-    low = np.maximum.reduce([low, line - _MAX_RADIUS, steps - target_count, np.zeros_like(steps)])
-    high = np.minimum.reduce([high, line + _MAX_RADIUS, steps, np.full_like(steps, source_count)])
+
+    line = np.interp(steps, points.sum(axis=1), points[:, 0]).astype(int)
+    radius = np.where(high - low > _MAX_GAP_SEARCHED, _GAP_RADIUS, _MAX_GAP_SEARCHED)
+    low = np.maximum.reduce([low, line - radius, steps - target_count, np.zeros_like(steps)])
+    high = np.minimum.reduce([high, line + radius, steps, np.full_like(steps, source_count)])
     return Band(low, high, running_total(high - low + 1))
+
+
+def _steady(chain: Ints) -> Ints:
+    """Across an untranslated passage a chain hops between chance resemblances; those are left out."""
+    stretch = np.cumsum(np.diff(chain, axis=0, prepend=chain[:1]).max(axis=1, initial=0) > _JUMP)
+    steady: Ints = chain[np.bincount(stretch)[stretch] >= _MIN_STRETCH]
+    return steady
 
 
 def heaviest_chain(points: Ints, weights: Floats) -> Ints:

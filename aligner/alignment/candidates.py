@@ -5,11 +5,11 @@ from dataclasses import dataclass
 import numpy as np
 
 from aligner.alignment.band import Band, band_around, same_section, similar_chain
-from aligner.alignment.decoder import confidences
-from aligner.alignment.lattice import Lattice, Spans
+from aligner.alignment.decoder import posteriors
+from aligner.alignment.lattice import Lattice, Spans, Step
 from aligner.alignment.lengths import LengthModel, length_cost
 from aligner.alignment.side import Side
-from aligner.arrays import Floats, Ints, normalized
+from aligner.arrays import Flags, Floats, Ints, normalized
 
 MAX_SENTENCES = 7  # in a link, both sides together
 NO_PINS = np.zeros((0, 2), int)
@@ -51,15 +51,18 @@ def shortlist(source: Side, target: Side, pins: Ints = NO_PINS) -> Shortlist:
 
     cosine = np.zeros(len(lattice), np.float32)
     cosine[lattice.two_sided] = _cosines(lattice[lattice.two_sided], source, target)
-    probability = confidences(lattice, _rough_scores(lattice, cosine, deviation))
+    probability = _rough_probability(lattice, cosine, deviation)
     kept = ~lattice.two_sided | (probability >= _MIN_PROBABILITY)
     return Shortlist(source, target, lattice[kept], deviation[kept], cosine[kept], probability[kept])
 
 
-def _rough_scores(lattice: Lattice, cosine: Floats, deviation: Floats) -> Floats:
-    """Log-odds, at about half their fitted strength, so that the shortlist errs on the side of keeping."""
+def _rough_probability(lattice: Lattice, cosine: Floats, deviation: Floats) -> Floats:
+    """The mean of two guesses, so that the shortlist errs on the side of keeping."""
     link = cosine * (7.3 + 2 * lattice.merges) - 0.7 * lattice.merges - 0.6 * length_cost(deviation)
-    return np.where(lattice.two_sided, link, np.float32(-1))
+    # The first expects free translation with odd sentences missing; the second, whole passages missing.
+    lenient = posteriors(lattice, np.where(lattice.two_sided, link, -1))
+    strict = posteriors(lattice, np.where(lattice.two_sided, 2 * link - 2, 0), gap_cost=5)
+    return (lenient + strict) / 2
 
 
 def _edges(band: Band, source: Side, target: Side, pins: Ints) -> Lattice:
@@ -71,23 +74,32 @@ def _edges(band: Band, source: Side, target: Side, pins: Ints) -> Lattice:
             _adjacent(source, source_cut, m) & _adjacent(target, target_cut, n) & (may_link | (m * n == 0))
         )
         heads[:, column] = np.where(possible, band.node(source_cut + m, target_cut + n), -1)
-    tail, shape = np.nonzero(heads >= 0)
+    tail, shape = (indices.astype(np.int32) for indices in np.nonzero(heads >= 0))
+    step = np.select(
+        [shape == 0, shape > 1, heads[tail, 0] >= 0],
+        [Step.SKIP_SOURCE, Step.LINK, Step.SKIP_TARGET],
+        Step.SKIP_TARGET_AT_BORDER,
+    ).astype(np.int8)
     return Lattice(
         source_cut[tail],
         _SHAPES[shape, 0],
         target_cut[tail],
         _SHAPES[shape, 1],
-        tail.astype(np.int32),
+        step,
+        tail,
         heads[tail, shape],
     )
 
 
-def _adjacent(side: Side, start: Ints, size: int) -> np.ndarray:
-    return side.run.take(start, mode="clip") == side.run.take(start + max(size - 1, 0), mode="clip")
+def _adjacent(side: Side, start: Ints, size: int) -> Flags:
+    adjacent: Flags = side.run.take(start, mode="clip") == side.run.take(
+        start + max(size - 1, 0), mode="clip"
+    )
+    return adjacent
 
 
 def _cosines(links: Lattice, source: Side, target: Side) -> Floats:
-    cosines = [np.zeros(0, np.float32)]
+    cosines: list[Floats] = [np.zeros(0, np.float32)]
     for block in links.blocks(np.ones(len(source), int), np.ones(len(target), int), _SENTENCES_AT_ONCE):
         source_vectors, rows = composed(source, block.source)
         target_vectors, columns = composed(target, block.target)

@@ -1,24 +1,28 @@
 """Aligning two files, or two folders file by file."""
 
 from collections.abc import Callable, Iterator, Mapping, Sequence
-from contextlib import ExitStack
+from contextlib import AbstractContextManager, ExitStack, nullcontext, suppress
 from dataclasses import dataclass, field
 from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import Any, NamedTuple
 
 from aligner.alignment.align import align
 from aligner.alignment.document import Text
 from aligner.alignment.export import ONE_DOCUMENT_EXTENSIONS, WriteAlignment, alignment_writer
+from aligner.alignment.methods import learned_method
 from aligner.alignment.pairing import FilePair, documents_in, pair_by_content, pair_by_name
 from aligner.alignment.results import Alignment, AlignmentStats
+from aligner.checkpoints import Checkpoints
 from aligner.cluster import ordered_map
+from aligner.embedding.loading import load_encoder
 from aligner.errors import InputError
 from aligner.formats import read_document, read_lines
 from aligner.formats.output import is_stream, refuse_overwriting
 from aligner.formats.streams import STANDARD_STREAM, display_name, extension
 from aligner.progress import Progress, silent
 from aligner.text.detection import detect
+from aligner.version import VERSION
 
 
 @dataclass(frozen=True)
@@ -72,7 +76,10 @@ def align_folders(
     progress: Progress = silent,
     **options: Any,
 ) -> Summary:
-    """Into one file, or into a folder with a file for each document. One that cannot be read stops no other."""
+    """Into one file, or into a folder with a file for each document.
+
+    One that cannot be read stops no other. After a kill, the same call goes on where it stopped.
+    """
     if source.resolve() == target.resolve():
         raise InputError("the source and the target are the same folder; put each language in its own")
     first = files.output[0]
@@ -96,37 +103,68 @@ def align_folders(
         )
     summary = Summary(unpaired=sorted(set(documents).difference(*pairs)))
 
+    method = learned_method(options.get("method"), options.get("fitted"))
+    settings = VERSION, load_encoder().name, load_encoder().revision, method and method.name, options
+    checkpoints = Checkpoints(Alignment, first, settings, pairs)
+
+    jobs = _jobs(pairs, source, files.read, checkpoints, summary.failures)
     with ExitStack() as stack:
-        combined: WriteAlignment | None = None
-        jobs = _readable(pairs, source, files.read, summary.failures)
-        for done, (name, alignment) in enumerate(ordered_map(partial(_align_job, options), jobs, ray), 1):
-            langs = alignment.source_lang, alignment.target_lang
-            if into_folder:
-                path = Path(first, f"{name}.{(files.format or 'tsv').lower().rstrip('2')}")
-                path.parent.mkdir(parents=True, exist_ok=True)
-                with alignment_writer([path], *langs, files.format) as write:
-                    summary.add(name, alignment, write)
-            else:
-                combined = combined or stack.enter_context(
-                    alignment_writer(files.output, *langs, files.format)
-                )
-                summary.add(name, alignment, combined)
+        if not into_folder:
+            langs = _languages(_first_readable(pairs, files.read), options)
+            write = stack.enter_context(alignment_writer(files.output, **langs, format=files.format))
+        for done, (job, alignment) in enumerate(ordered_map(partial(_align_job, options), jobs, ray), 1):
+            checkpoints.save(job.key, alignment)
+            with (
+                _own_file(first, job.name, alignment, files.format)
+                if into_folder
+                else nullcontext(write) as into
+            ):
+                summary.add(job.name, alignment, into)
             progress("Documents", done, len(pairs))
+    checkpoints.remove()
     return summary
 
 
-def _readable(
-    pairs: Sequence[FilePair], folder: Path, read: Callable[[Path], Text], failures: list[str]
-) -> Iterator[tuple[str, Text, Text]]:
+def _own_file(
+    folder: str, name: str, alignment: Alignment, format: str | None
+) -> AbstractContextManager[WriteAlignment]:
+    path = Path(folder, f"{name}.{(format or 'tsv').lower().removesuffix('2')}")
+    path.parent.mkdir(parents=True, exist_ok=True)
+    return alignment_writer([path], alignment.source_lang, alignment.target_lang, format)
+
+
+def _first_readable(pairs: Sequence[FilePair], read: Callable[[Path], Text]) -> list[Text]:
+    for pair in pairs:
+        with suppress(InputError):
+            return [read(path) for path in pair]
+    return ["", ""]
+
+
+class _Job(NamedTuple):
+    name: str
+    key: str
+    work: tuple[Text, Text] | Alignment  # the two texts, or what an earlier run made of them
+
+
+def _jobs(
+    pairs: Sequence[FilePair],
+    folder: Path,
+    read: Callable[[Path], Text],
+    checkpoints: Checkpoints[Alignment],
+    failures: list[str],
+) -> Iterator[_Job]:
     for source, target in pairs:
         try:
-            yield source.relative_to(folder).as_posix(), read(source), read(target)
+            texts = read(source), read(target)
         except InputError as error:
             failures.append(str(error))
+        else:
+            key = checkpoints.key(texts)
+            yield _Job(source.relative_to(folder).as_posix(), key, checkpoints.load(key) or texts)
 
 
-def _align_job(options: Mapping[str, Any], job: tuple[str, Text, Text]) -> tuple[str, Alignment]:
-    return job[0], align(*job[1:], **options)
+def _align_job(options: Mapping[str, Any], job: _Job) -> tuple[_Job, Alignment]:
+    return job, job.work if isinstance(job.work, Alignment) else align(*job.work, **options)
 
 
 def _languages(texts: Sequence[Text], options: Mapping[str, Any]) -> dict[str, Any]:

@@ -104,8 +104,8 @@ def _train(sets: Sequence[Sequence[Piece]], base: Networks | None, seed: int) ->
         if base:
             scores += fitted_scores(base, lattice, features)
         # The gradient: how often the model uses each edge, less how often it does when held to the gold.
-        used, _ = posteriors(lattice, scores + _MARGIN * example.wrong)
-        gradient = weight * (used - posteriors(lattice, scores - _FORBIDDEN * example.wrong)[0])
+        used = posteriors(lattice, scores + _MARGIN * example.wrong)
+        gradient = weight * (used - posteriors(lattice, scores - _FORBIDDEN * example.wrong))
         by_sentence = np.bincount(lattice.skipped, gradient[~lattice.two_sided], len(features.skips))
         torch.autograd.backward(
             outputs, [torch.tensor(part).float() for part in (gradient[lattice.two_sided], by_sentence)]

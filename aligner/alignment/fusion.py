@@ -53,7 +53,7 @@ class Fusion:
         for spans, side in (links.source, candidates.source), (links.target, candidates.target):
             best, (link, sentence, _) = np.zeros(len(side)), spans.members()
             np.maximum.at(best, sentence, fused[link])
-            nearby.append(around(best, 2))
+            nearby.append(around(best, 2, 2))
         return candidates.lattice.edge_values(log_odds, _PER_SKIP_AND_SCORE_NEARBY * np.concatenate(nearby))
 
     def path(self, lattice: Lattice, scores: Floats, confidence: Floats) -> Ints:

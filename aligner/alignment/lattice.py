@@ -2,6 +2,7 @@
 
 from collections.abc import Iterator
 from dataclasses import dataclass, fields
+from enum import IntEnum
 from functools import cached_property
 from itertools import pairwise
 from typing import Any, Self
@@ -11,6 +12,13 @@ from numpy.typing import NDArray
 
 from aligner.arrays import Flags, Floats, Ints, running_total
 from aligner.links import Link
+
+
+class Step(IntEnum):
+    LINK = 0
+    SKIP_SOURCE = 1
+    SKIP_TARGET = 2
+    SKIP_TARGET_AT_BORDER = 3  # where the band has no room to skip a source sentence first
 
 
 @dataclass(frozen=True)
@@ -48,6 +56,7 @@ class Lattice:
     source_size: Ints
     target_start: Ints
     target_size: Ints
+    step: Ints
     tail: Ints  # the node before the link; 0 is the documents' beginning
     head: Ints  # the node after it; the highest is their end
 

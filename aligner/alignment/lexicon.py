@@ -69,13 +69,13 @@ def lexicon(
 
 def _units(text: str, lang: str, store: EmbeddingStore) -> _Units:
     offsets = np.array(store.encoder.tokenize([text])[0].offsets, int).reshape(-1, 2)
-    spans = []
+    spans: list[tuple[int, int, bool]] = []
     for start, end, is_word in word_spans(text, lang):
         pieces = offsets[(offsets[:, 0] < end) & (offsets[:, 1] > start)].clip(start, end).tolist()
         spans += [(start, end, True)] if is_word else [(first, last, False) for first, last in pieces]
-    bounds = np.array(spans, int).reshape(-1, 3)
+    bounds = np.array(spans, np.int64).reshape(-1, 3)
     holds = (offsets[:, 0] < bounds[:, 1:2]) & (offsets[:, 1] > bounds[:, :1])
-    tokens = store[text].tokens - store.encoder.token_mean
+    tokens: Floats = store[text].tokens - store.encoder.token_mean
     # The sentence's own mean is its language and topic, unless the sentence is only a word or two.
     tokens = normalized(tokens - tokens.sum(axis=0) / (len(tokens) + 4))
     return _Units(text, spans, normalized(holds.astype(np.float32) @ tokens))

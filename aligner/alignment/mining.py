@@ -1,13 +1,14 @@
-"""Candidate pairs from comparable text: nearest neighbours that stand out from their rivals."""
+"""Pairs from comparable text: nearest neighbours that stand out from their rivals."""
 
 from collections import defaultdict
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
+from dataclasses import replace
 
 import numpy as np
 
 from aligner.alignment.neighbours import nearest
-from aligner.alignment.search import Found
-from aligner.arrays import Flags, Floats, Ints
+from aligner.alignment.results import AlignedPair
+from aligner.arrays import Flags, Floats, Ints, sigmoid
 from aligner.embedding.encoder import Encoder
 from aligner.embedding.loading import load_encoder
 from aligner.filtering.judge import Judge
@@ -20,35 +21,58 @@ _NEIGHBOURS, _RIVALS = 8, 4
 _UNRELATED_COSINE = 0.4  # stands in for rivals that a small text lacks
 _CLOSE_COSINE = 0.6
 _MAX_LENGTH_RATIO, _LENGTH_SLACK = 2.5, 15
-_MIN_MARGIN = 1.1
-_EVEN_ODDS_MARGIN, _LOG_ODDS_PER_MARGIN = 1.1, 25
+_MIN_MARGIN = 1.0
+# The log-odds that an accepted candidate is a true pair, by logistic regression on news and web text.
+_PER_MARGIN, _PER_COSINE, _PER_BLEU, _PER_SHARE_LOG_ODDS, _BIAS = 9.1, 9.9, 6.8, 1.29, -23.2
 
 
-def mined_links(
+def margins(
     source: Mapping[int, str], target: Mapping[int, str], judge: Judge, progress: Progress
-) -> list[Found]:
-    """One-to-one links in the source's order, still to be scored. No token vectors are held."""
+) -> dict[Link, float]:
+    """One-to-one links in the source's order, each with its cosine over its rivals'. Holds no token vectors."""
     if not (source and target):
-        return []
+        return {}
     places = _places(source), _places(target)
     texts = list(places[0]), list(places[1])
     vectors = _vectors(texts[0] + texts[1], load_encoder(judge.encoder), progress)
     rows, columns, cosines = _neighbours(vectors[: len(texts[0])], vectors[len(texts[0]) :])
     possible = _possible(texts, rows, columns, cosines, judge)
     rows, columns, cosines = rows[possible], columns[possible], cosines[possible]
-    margins = 2 * cosines / (_rivalry(rows, cosines) + _rivalry(columns, cosines))
+    margin = 2 * cosines / (_rivalry(rows, cosines) + _rivalry(columns, cosines))
 
-    found: list[Found] = []
+    found = {}
     taken: tuple[set[int], set[int]] = set(), set()
-    for index in np.argsort(-margins, kind="stable")[: np.count_nonzero(margins >= _MIN_MARGIN)]:
+    for index in np.argsort(-margin, kind="stable")[: np.count_nonzero(margin >= _MIN_MARGIN)]:
         row, column = rows[index], columns[index]
         if row not in taken[0] and column not in taken[1]:
             taken[0].add(row)
             taken[1].add(column)
-            confidence = 1 / (1 + np.exp(_LOG_ODDS_PER_MARGIN * (_EVEN_ODDS_MARGIN - margins[index])))
-            occurrences = zip(places[0][texts[0][row]], places[1][texts[1][column]], strict=False)
-            found += (Found(Link((i,), (j,)), float(confidence)) for i, j in occurrences)
-    return sorted(found)
+            for i, j in zip(places[0][texts[0][row]], places[1][texts[1][column]], strict=False):
+                found[Link((i,), (j,))] = float(margin[index])
+    return dict(sorted(found.items()))
+
+
+def likely_pairs(
+    pairs: Sequence[AlignedPair], margin: Mapping[Link, float], most: int, is_gloss: bool
+) -> list[AlignedPair]:
+    """The accepted pairs that are more likely true than not, where there could be `most` pairs.
+
+    The less of the text is translated, the more near-misses there are for each true pair, so that share
+    is estimated along with the confidences.
+    """
+    accepted = [pair for pair in pairs if pair.accepted]
+    # The BLEU of real translations is on another scale; cosine is near the gloss's.
+    signals = [(margin[pair.link], pair.cosine, pair.bleu if is_gloss else pair.cosine) for pair in accepted]
+    log_odds = np.array(signals, float).reshape(-1, 3) @ (_PER_MARGIN, _PER_COSINE, _PER_BLEU) + _BIAS
+    share = 0.5
+    for _ in range(20):
+        confidence = sigmoid(log_odds + _PER_SHARE_LOG_ODDS * np.log(share / (1 - share)))
+        share = (confidence.sum() + 1) / (most + 2)
+    rated = (
+        replace(pair, confidence=round(value, 4))
+        for pair, value in zip(accepted, confidence.tolist(), strict=True)
+    )
+    return [pair for pair in rated if pair.confidence >= 0.5]
 
 
 def _places(sentences: Mapping[int, str]) -> dict[str, list[int]]:

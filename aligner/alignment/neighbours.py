@@ -1,5 +1,7 @@
 """Nearest neighbours by cosine: exact when that is cheap, approximate beyond."""
 
+from typing import Any
+
 import faiss
 import numpy as np
 
@@ -20,7 +22,7 @@ def nearest(queries: Floats, vectors: Floats, count: int) -> tuple[Floats, Ints]
         cosines, indices = faiss.knn(queries, vectors, count, faiss.METRIC_INNER_PRODUCT)
     else:
         lists = int(2 * len(vectors) ** 0.5)
-        index = faiss.index_factory(vectors.shape[1], f"IVF{lists},SQfp16", faiss.METRIC_INNER_PRODUCT)
+        index: Any = faiss.index_factory(vectors.shape[1], f"IVF{lists},SQfp16", faiss.METRIC_INNER_PRODUCT)
         index.cp.max_points_per_centroid = 64
         index.train(vectors)
         index.add(vectors)

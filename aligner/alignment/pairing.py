@@ -7,7 +7,7 @@ from contextlib import suppress
 from pathlib import Path
 
 from aligner.alignment.document import Document, Text
-from aligner.alignment.mining import mined_links
+from aligner.alignment.mining import margins
 from aligner.errors import InputError
 from aligner.filtering.criteria import Criteria
 from aligner.filtering.judge import Judge
@@ -18,7 +18,7 @@ from aligner.text.languages import UNDETERMINED, canonical
 
 _LANGUAGE_TAG = re.compile(r"[._ -]([a-z]{2,3}(?:[_-][a-z]{2,4})?)$|^([a-z]{2})[._ -]")
 _SAMPLE_RUN = 20  # sentences from the beginning, the middle and the end
-_SURE = 0.9
+_SURE_MARGIN = 1.25
 _MIN_SHARE_MATCHED = 0.1
 
 FilePair = tuple[Path, Path]
@@ -63,9 +63,9 @@ def pair_by_content(
     judge = Judge(Criteria(), UNDETERMINED, UNDETERMINED)
     source, target = (dict(enumerate(text for text, _ in side)) for side in samples)
     votes = Counter(
-        (samples[0][found.link.source_ids[0]][1], samples[1][found.link.target_ids[0]][1])
-        for found in mined_links(source, target, judge, progress)
-        if found.confidence >= _SURE
+        (samples[0][link.source_ids[0]][1], samples[1][link.target_ids[0]][1])
+        for link, margin in margins(source, target, judge, progress).items()
+        if margin >= _SURE_MARGIN
     )
     sizes = Counter(path for side in samples for _, path in side)
     pairs: list[FilePair] = []

@@ -1,8 +1,17 @@
 """What aligning and mining return."""
 
 from dataclasses import dataclass
+from typing import NamedTuple
 
 from aligner.links import Link
+
+
+class Found(NamedTuple):
+    """A link before it is scored. `cosine` is that of the vectors composed while searching."""
+
+    link: Link
+    confidence: float
+    cosine: float = 0.0
 
 
 @dataclass(frozen=True, slots=True)

@@ -1,19 +1,22 @@
 """From two sides to links: the main thread of the text first, then passages that were moved."""
 
 from collections.abc import Sequence
-from typing import NamedTuple, Protocol
+from functools import partial
+from typing import Protocol
 
 import numpy as np
 
 from aligner.alignment.band import heaviest_chain
 from aligner.alignment.candidates import NO_PINS, Shortlist, shortlist
 from aligner.alignment.decoder import confidences
+from aligner.alignment.interruptions import rejoined
 from aligner.alignment.lattice import Lattice
 from aligner.alignment.paragraphs import has_paragraphs, paragraph_bonus
+from aligner.alignment.results import Found
 from aligner.alignment.side import Side
 from aligner.arrays import Floats, Ints
 from aligner.embedding.encoder import Encoder
-from aligner.links import Link
+from aligner.links import Link, alone
 from aligner.progress import Progress, silent
 
 # A link out of order needs more to go on: company, or a very close resemblance.
@@ -37,39 +40,35 @@ class Method(Protocol):
         """The edges to give as the alignment."""
 
 
-class Found(NamedTuple):
-    link: Link
-    confidence: float
-    cosine: float = 0.0
-
-
 def search(
     source: Side, target: Side, method: Method, pins: Sequence[Link] = (), progress: Progress = silent
 ) -> list[Found]:
     """Every sentence of both sides in exactly one link, in no particular order."""
     settled = [Found(pin, 1.0) for pin in pins]
     source, target = _without(source, target, settled)
-    first = _decode(source, target, method, _cuts(pins, source, target), progress)
+    decode = partial(_decode, method)
+    first = rejoined(decode(source, target, _cuts(pins, source, target), progress), (source, target), decode)
     fresh = [each for each in first if all(each.link)]
     for _ in range(_MAX_ROUNDS):
         settled += fresh
         source, target = _without(source, target, fresh)
         # With pins, the first round may have been steered past everything.
-        fresh = _convincing(_decode(source, target, method, NO_PINS, silent)) if fresh or pins else []
+        fresh = _convincing(decode(source, target)) if fresh or pins else []
         if not fresh:
             break
-    left = {
-        *(Link((index,), ()) for index in source.ids.tolist()),
-        *(Link((), (index,)) for index in target.ids.tolist()),
-    }
+    left = set(_each_alone(source, target))
     return settled + [each for each in first if each.link in left]
 
 
-def _decode(source: Side, target: Side, method: Method, pins: Ints, progress: Progress) -> list[Found]:
+def _each_alone(*sides: Side) -> list[Link]:
+    return [alone(index, column) for column, side in enumerate(sides) for index in side.ids.tolist()]
+
+
+def _decode(
+    method: Method, source: Side, target: Side, pins: Ints = NO_PINS, progress: Progress = silent
+) -> list[Found]:
     if not (len(source) and len(target)):
-        return [Found(Link((index,), ()), 1.0) for index in source.ids.tolist()] + [
-            Found(Link((), (index,)), 1.0) for index in target.ids.tolist()
-        ]
+        return [Found(link, 1.0) for link in _each_alone(source, target)]
     candidates = shortlist(source, target, pins)
     scores = method.scores(candidates, progress)
     confidence = confidences(candidates.lattice, scores)

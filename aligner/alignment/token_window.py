@@ -7,7 +7,7 @@ from numba import njit
 
 from aligner.alignment.lattice import Spans
 from aligner.alignment.side import Side
-from aligner.arrays import Floats, Ints, normalized, running_total
+from aligner.arrays import Flags, Floats, Ints, normalized, running_total
 
 MAX_SENTENCE_TOKENS = 200  # of a longer sentence, the beginning and the end stand for it
 CONTEXT = 2  # sentences on either side of a candidate that compete for its tokens
@@ -62,7 +62,7 @@ def resemblances(source: Window, target: Window) -> tuple[Resemblance, Resemblan
     )
 
 
-def _nearby(source: Window, target: Window) -> np.ndarray:
+def _nearby(source: Window, target: Window) -> Flags:
     """Which tokens stand in or beside a common candidate."""
     corners = np.zeros((len(source.offsets), len(target.offsets)), int)
     for rows, row_sign in (source.spans.start - CONTEXT, 1), (source.spans.stop + CONTEXT, -1):
@@ -78,7 +78,7 @@ def _nearby(source: Window, target: Window) -> np.ndarray:
 
 def _matching(affinity: Floats) -> Floats:
     """Soft one-to-one matches (Sinkhorn), in which a token may stay unmatched. Works in place."""
-    column_scale = np.full(affinity.shape[1], 1 / _UNMATCHED_AFFINITY, np.float32)
+    column_scale: Floats = np.full(affinity.shape[1], 1 / _UNMATCHED_AFFINITY, np.float32)
     for _ in range(_SINKHORN_ROUNDS):
         row_scale = 1 / (affinity @ column_scale + _UNMATCHED_AFFINITY)
         column_scale = 1 / (row_scale @ affinity + _UNMATCHED_AFFINITY)
@@ -88,10 +88,10 @@ def _matching(affinity: Floats) -> Floats:
 
 
 def _resemblance(cosine: Floats, affinity: Floats, match: Floats, offsets: Ints) -> Resemblance:
-    summed, *others = _by_sentence(cosine, affinity, match, offsets)
+    summed, matched, best, best_at = _by_sentence(cosine, affinity, match, offsets)
     # Resembling a word that resembles everything proves little.
     chance = (summed.sum(axis=1) + _PRIOR_TOKENS * _PRIOR_AFFINITY) / (offsets[-1] + _PRIOR_TOKENS)
-    return Resemblance(summed / chance[:, None], *others)
+    return Resemblance(summed / chance[:, None], matched, best, best_at)
 
 
 @njit(cache=True, nogil=True)

@@ -16,12 +16,12 @@ from aligner.arrays import Flags
 from aligner.embedding.encoder import Encoder
 from aligner.embedding.store import EmbeddingStore
 from aligner.formats.gold import GoldDocument
-from aligner.links import Link
+from aligner.links import Link, alone
 from aligner.progress import Progress, silent
 
 _MOST_PIECE_LINKS, _FEWEST_PIECES = 200, 5
 _GAP_LINKS = (1, 1, 1, 2, 4, 12, 30)
-_EXCERPTS = 6
+_EXCERPTS = 4
 
 
 @dataclass(frozen=True)
@@ -56,7 +56,11 @@ def pieces(
             count = max(1, round(len(document.links) / size))
             for start, stop in pairwise(len(document.links) * part // count for part in range(count + 1)):
                 links = document.links[start:stop]
-                variants = [_with_gaps(links, chance), *(_excerpt(links, chance) for _ in range(_EXCERPTS))]
+                variants = [
+                    _with_gaps(links, chance),
+                    _with_long_gap(links, chance),
+                    *(_excerpt(links, chance) for _ in range(_EXCERPTS)),
+                ]
                 if whole := _example(sides, links):
                     yield Piece(whole, [example for each in variants if (example := _example(sides, each))])
                 progress("Reading gold links", done := done + len(links), total)
@@ -76,19 +80,28 @@ def _with_gaps(links: list[Link], chance: Random) -> list[Link]:
     return damaged
 
 
+def _with_long_gap(links: list[Link], chance: Random) -> list[Link]:
+    """Most of the piece is untranslated: its beginning, its middle or its end."""
+    size = 2 * len(links) // 3
+    start = chance.choice((0, len(links) // 6, len(links) // 6, len(links) - size))
+    return links[:start] + _one_side(links[start : start + size], chance.randrange(2)) + links[start + size :]
+
+
 def _excerpt(links: list[Link], chance: Random) -> list[Link]:
-    """A very short document, or now and then two that are unrelated."""
-    size = chance.choice((1, 1, 2, 3, 5, 8))
+    """A very short document: whole, with a sentence untranslated, or beside an unrelated one."""
+    size = chance.choice((1, 2, 3, 5, 8, 12))
     start = chance.randrange(max(len(links) - 2 * size, 1))
-    if chance.random() < 0.75:
-        return links[start : start + size]
-    return _one_side(links[start : start + size], 0) + _one_side(
-        links[-size:] if start + size <= len(links) - size else [], 1
-    )
+    kept, kind = links[start : start + size], chance.random()
+    if kind < 0.4 and size > 1:
+        lost = chance.randrange(size)
+        return kept[:lost] + _one_side(kept[lost : lost + 1], chance.randrange(2)) + kept[lost + 1 :]
+    if kind < 0.8 or start + size > len(links) - size:
+        return kept
+    return _one_side(kept, 0) + _one_side(links[-size:], 1)
 
 
 def _one_side(links: list[Link], side: int) -> list[Link]:
-    return [Link((index,), ()) if side == 0 else Link((), (index,)) for link in links for index in link[side]]
+    return [alone(index, side) for link in links for index in link[side]]
 
 
 def _example(sides: Sequence[Side], links: list[Link]) -> Example | None:

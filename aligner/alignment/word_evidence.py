@@ -24,6 +24,7 @@ _BLOCK_TOKENS = 1200
 _EDGE_TOKENS = 4
 _UNTRANSLATED_SHARE = 0.3  # of words, as in IBM Model 1's null word
 _LINK_COLUMNS, _SENTENCE_COLUMNS = 27, 3
+WEAKEST = slice(20, 22)  # the link columns that hold the first two of its weakest sentence's
 
 
 class Evidence(NamedTuple):
@@ -49,10 +50,10 @@ def word_evidence(links: Lattice, source: Side, target: Side, progress: Progress
         )
         for side in (source, target)
     ]
-    sizes = (np.clip(side.token_counts, 1, MAX_SENTENCE_TOKENS) for side in (source, target))
+    sizes = [np.clip(side.token_counts, 1, MAX_SENTENCE_TOKENS) for side in (source, target)]
     done = 0
     with ThreadPoolExecutor(hardware.cores()) as pool:
-        for parts in pool.map(examine, links.blocks(*sizes, budget=_BLOCK_TOKENS)):
+        for parts in pool.map(examine, links.blocks(sizes[0], sizes[1], _BLOCK_TOKENS)):
             for whole, (first, part) in zip(found, parts, strict=True):
                 whole.links[done : done + len(part.links)] = part.links
                 showing = whole.sentences[first : first + len(part.sentences)]

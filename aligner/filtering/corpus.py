@@ -7,9 +7,9 @@ from contextlib import ExitStack
 from dataclasses import dataclass
 from itertools import islice
 
+from aligner.checkpoints import Checkpoints
 from aligner.cluster import ClusterError, ordered_map
 from aligner.errors import InputError
-from aligner.filtering.checkpoints import Checkpoints
 from aligner.filtering.criteria import Criteria
 from aligner.filtering.duplicates import DuplicateIndex
 from aligner.filtering.filter import LANGUAGE_SAMPLE, Screened, judge_for
@@ -61,14 +61,14 @@ def filter_corpus(
             total = total or _count(corpus, progress)
             work = _Work(judge, judge.signature())
             settings = work.signature, judge.source_lang, judge.target_lang, criteria.model_dump()
-            checkpoints = Checkpoints(output.files[0], settings, _pairs(head))
+            checkpoints = Checkpoints(list[Verdict], output.files[0], settings, _texts(_pairs(head)))
 
         resumed, bleu_sources = 0, set()
         for shard, verdicts in _judged(_shards(opened.records, criteria, checkpoints), work, ray):
             if shard.saved is not None:
                 resumed += len(shard.records)
             elif checkpoints:
-                checkpoints.save(shard.screened.fresh, verdicts)
+                checkpoints.save(checkpoints.key(_texts(shard.screened.fresh)), verdicts)
             if not rules_only and shard.screened.fresh:
                 bleu_sources.update(bleu_source(shard.screened.fresh).split("+"))
             in_order = iter(shard.screened.verdicts(verdicts))
@@ -114,12 +114,13 @@ class _Work:
 
 
 def _shards(
-    records: Iterator[Record], criteria: Criteria, checkpoints: Checkpoints | None
+    records: Iterator[Record], criteria: Criteria, checkpoints: Checkpoints[list[Verdict]] | None
 ) -> Iterator[_Shard]:
     earlier = DuplicateIndex(criteria.rules)
     while part := list(islice(records, SHARD_SIZE)):
         screened = Screened.of(_pairs(part), earlier)
-        yield _Shard(part, screened, checkpoints.load(screened.fresh) if checkpoints else None)
+        saved = checkpoints.load(checkpoints.key(_texts(screened.fresh))) if checkpoints else None
+        yield _Shard(part, screened, saved)
 
 
 def _judged(shards: Iterable[_Shard], work: _Work, ray: str | None) -> Iterator[tuple[_Shard, list[Verdict]]]:
@@ -138,6 +139,10 @@ def _judged(shards: Iterable[_Shard], work: _Work, ray: str | None) -> Iterator[
 
 def _pairs(records: Iterable[Record]) -> list[Pair]:
     return [record.pair for record in records if not record.malformed]
+
+
+def _texts(pairs: Iterable[Pair]) -> list[tuple[str | None, ...]]:
+    return [(pair.source, pair.target, pair.source_translation, pair.target_translation) for pair in pairs]
 
 
 def _count(corpus: CorpusInput, progress: Progress) -> int | None:

@@ -3,7 +3,7 @@
 import numpy as np
 import regex
 
-from aligner.arrays import Floats
+from aligner.arrays import Floats, sigmoid
 from aligner.embedding.encoder import Encoder
 from aligner.fitted.storage import shipped
 from aligner.pair import Pair
@@ -24,7 +24,7 @@ def completeness(pair: Pair, matches: tuple[Floats, Floats], cosine: float, enco
     if not fitted or not fitted.suits(encoder) or cosine < _MIN_COSINE:
         return 1.0
     logit = fitted.networks["pairs"].either_way(*coverage_features(pair, matches, cosine))
-    return float(0.5 + 0.5 * np.tanh(logit / 2))
+    return float(sigmoid(logit))
 
 
 def coverage_features(
@@ -60,7 +60,7 @@ def _side(text: str, best: Floats, level: float) -> list[float]:
     half = len(best) // 2
     return [
         best.mean() / (level + 0.05),
-        np.mean(best > MATCH_COSINE),
+        float(np.mean(best > MATCH_COSINE)),
         np.sort(best)[len(best) // 4],
         *np.log1p([opening, closing, anywhere]),
         *np.array([opening, closing, anywhere]) / len(best) * 10,

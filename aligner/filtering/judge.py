@@ -3,6 +3,7 @@
 from collections.abc import Sequence
 from contextlib import nullcontext
 from dataclasses import asdict, dataclass, field
+from functools import partial
 from typing import Any
 
 from aligner.embedding.loading import load_encoder
@@ -89,10 +90,7 @@ class Judge:
         verdicts: list[Verdict] = []
         for start in range(0, len(pairs), _PAIRS_AT_ONCE):
             part = pairs[start : start + _PAIRS_AT_ONCE]
-
-            def report(stage: str, done: int, total: int | None, size: int = len(part)) -> None:
-                progress("Scoring", len(verdicts) + size * done // (total or 1), len(pairs))
-
+            report = partial(_report_part, progress, start, len(part), len(pairs))
             with nullcontext(known) if known else EmbeddingStore(load_encoder(self.encoder)) as store:
                 store.add((text.strip() for pair in part for text in (pair.source, pair.target)), report)
                 verdicts += [self._verdict(pair, store) for pair in part]
@@ -115,6 +113,12 @@ class Judge:
             "incomplete": rule and completeness(pair, matches, cosine, store.encoder) < rule.min_probability,
         }
         return Verdict(scores, tuple(code for code, objects in objections.items() if objects))
+
+
+def _report_part(
+    progress: Progress, start: int, size: int, whole: int, _: str, done: int, total: int | None
+) -> None:
+    progress("Scoring", start + size * done // (total or 1), whole)
 
 
 def bleu_source(pairs: Sequence[Pair]) -> str:

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from aligner.arrays import Floats
+from aligner.arrays import Floats, sigmoid
 
 
 class Network(NamedTuple):
@@ -16,9 +16,10 @@ class Network(NamedTuple):
     bias: Floats
 
     def __call__(self, features: Floats) -> Floats:
-        half = (features @ self.hidden_weight + self.hidden_bias) / 2
-        silu = half * (1 + np.tanh(half))
-        scores: Floats = silu @ self.output_weight + features @ self.linear_weight + self.bias
+        hidden = features @ self.hidden_weight + self.hidden_bias
+        scores: Floats = (
+            (hidden * sigmoid(hidden)) @ self.output_weight + features @ self.linear_weight + self.bias
+        )
         return scores
 
     def either_way(self, shared: Floats, source: Floats, target: Floats) -> Floats:

@@ -1,5 +1,4 @@
 import random
-import sys
 
 import pytest
 
@@ -35,19 +34,3 @@ def tsv(tmp_path):
         return path
 
     return tsv
-
-
-@pytest.fixture(scope="session")
-def command():
-    return [sys.executable, "-c", "from aligner.cli.main import main; main()"]
-
-
-@pytest.fixture
-def run(tmp_path, monkeypatch):
-    """The command line, in this process and in the test's folder. Errors are raised."""
-    from typer.testing import CliRunner
-
-    from aligner.cli.main import app
-
-    monkeypatch.chdir(tmp_path)
-    return lambda line, stdin=None: CliRunner().invoke(app, line.split(), stdin, catch_exceptions=False)

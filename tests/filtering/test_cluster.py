@@ -1,63 +1,13 @@
-import os
-import secrets
-import socket
 import subprocess
 import sys
 import time
 from contextlib import suppress
 from itertools import count, islice
-from tempfile import TemporaryDirectory
 
 import psutil
 import pytest
 
 from aligner.cluster import ClusterError, ordered_map
-
-
-@pytest.fixture
-def port():
-    with socket.socket() as reserved:
-        reserved.bind(("127.0.0.1", 0))
-        yield reserved
-
-
-@pytest.fixture
-def cluster(port, tmp_path_factory, monkeypatch):
-    """A head node on loopback, with its address. It contacts nothing else."""
-    pytest.importorskip("ray")
-    home = tmp_path_factory.mktemp("ray")
-    # Without this file Ray asks cloud metadata servers where it runs, even with usage statistics off.
-    (home / "ray_bootstrap_config.yaml").write_text("provider: {type: local}\n")
-    monkeypatch.setenv("RAY_USAGE_STATS_ENABLED", "0")
-    monkeypatch.setenv("RAY_USAGE_STATS_REPORT_URL", "")  # or it would report that they are off
-    # On any system, this makes Ray take loopback as its address, and not look for a route to a public one.
-    monkeypatch.setenv("RAY_ENABLE_WINDOWS_OR_OSX_CLUSTER", "0")
-    monkeypatch.setenv("RAY_AUTH_MODE", "token")
-    monkeypatch.setenv("RAY_AUTH_TOKEN", secrets.token_hex())
-    number = port.getsockname()[1]
-    port.close()
-    with TemporaryDirectory() as short, (home / "log").open("w") as log:  # a socket's path must be short
-        options = (
-            f"start --head --block --node-ip-address=127.0.0.1 --port={number} --num-cpus=1 --num-gpus=0 "
-            "--include-dashboard=false --disable-usage-stats --object-store-memory=80000000"
-        )
-        head = psutil.Popen(
-            [sys.executable, "-m", "ray.scripts.scripts", *options.split(), f"--temp-dir={short}"],
-            env=os.environ | {"HOME": str(home), "PYTHONUNBUFFERED": "1"},
-            stdout=log,
-            stderr=log,
-        )
-        try:
-            while "Ray runtime started" not in (home / "log").read_text():
-                assert head.poll() is None, (home / "log").read_text()
-                time.sleep(0.1)
-            yield head, f"127.0.0.1:{number}"
-        finally:
-            with suppress(psutil.Error):
-                for process in [head, *head.children(recursive=True)]:
-                    with suppress(psutil.Error):
-                        process.kill()
-            head.wait()
 
 
 def busy_worker(head):
