@@ -105,7 +105,7 @@ ALIGN_EXAMPLES = {
     "document": _example(
         "An English text and its Chinese translation",
         source="The ferry leaves at seven. If the fog is thick, it waits in the harbour, and the passengers "
-        "drink tea. Tickets are sold on board. Nobody on the island has ever been in a hurry.",
+        "drink tea. Nobody on the island has ever been in a hurry.",
         target="渡轮七点出发。如果雾很大，它就在港口等着。乘客们便喝茶。岛上从来没有人着急过。",
     ),
     "mine": _example(

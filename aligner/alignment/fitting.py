@@ -22,9 +22,10 @@ from aligner.progress import Progress, silent
 Networks = dict[str, Network]
 
 FOLDS = 5
-_STEPS = 800
+_STEPS = 1000
 _LEARNING_RATE = 0.004
 _DAMAGED_WEIGHT = 0.35
+_RECUT_WEIGHT = 0.6
 _MARGIN = 2.0  # by which a gold link is to beat a wrong one
 _FORBIDDEN = 30.0
 _SCALES = np.arange(0.3, 1.25, 0.05)
@@ -115,6 +116,7 @@ def _train(sets: Sequence[Sequence[Piece]], base: Networks | None, seed: int) ->
         optimizer.zero_grad()
         piece = chance.choice(sets[step % len(sets)])
         learn_from(piece.whole, 1.0)
+        learn_from(piece.recut, _RECUT_WEIGHT)
         for example in chance.sample(piece.damaged, min(2, len(piece.damaged))):
             learn_from(example, _DAMAGED_WEIGHT)
         torch.nn.utils.clip_grad_norm_(parameters, 100.0)

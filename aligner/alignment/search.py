@@ -23,6 +23,8 @@ from aligner.progress import Progress, silent
 _MOVED_PASSAGE_LINKS = 3
 _MOVED_PASSAGE_COSINE = 0.3
 _MOVED_SENTENCE_COSINE = 0.6
+_MOVED_SENTENCE_TOKENS = 8  # page numbers and rules resemble each other wherever they stand
+_CROSSED_LEAD = 0.3
 _MAX_ROUNDS = 200
 
 
@@ -48,12 +50,12 @@ def search(
     source, target = _without(source, target, settled)
     decode = partial(_decode, method)
     first = rejoined(decode(source, target, _cuts(pins, source, target), progress), (source, target), decode)
-    fresh = [each for each in first if all(each.link)]
+    fresh = [part for each in first if all(each.link) for part in _uncrossed(each, source, target)]
     for _ in range(_MAX_ROUNDS):
         settled += fresh
         source, target = _without(source, target, fresh)
         # With pins, the first round may have been steered past everything.
-        fresh = _convincing(decode(source, target)) if fresh or pins else []
+        fresh = _convincing(decode(source, target), source) if fresh or pins else []
         if not fresh:
             break
     left = set(_each_alone(source, target))
@@ -101,19 +103,34 @@ def _cuts(pins: Sequence[Link], source: Side, target: Side) -> Ints:
     )
 
 
-def _convincing(found: Sequence[Found]) -> list[Found]:
+def _uncrossed(found: Found, source: Side, target: Side) -> list[Found]:
+    """Two sentences that changed places are found as one link of two and two; they are two links."""
+    rows, columns = found.link
+    if len(rows) == len(columns) == 2:
+        cosines = (
+            source.vectors[source.ids.searchsorted(rows)] @ target.vectors[target.ids.searchsorted(columns)].T
+        )
+        if min(cosines[0, 1], cosines[1, 0]) > cosines.diagonal().max() + _CROSSED_LEAD:
+            return [found._replace(link=Link((rows[n],), (columns[1 - n],))) for n in (0, 1)]
+    return [found]
+
+
+def _convincing(found: Sequence[Found], source: Side) -> list[Found]:
     passages: list[list[Found]] = []
     for each in (each for each in found if all(each.link)):
         if not passages or not _follows(passages[-1][-1].link, each.link):
             passages.append([])
         passages[-1].append(each)
-    return [
-        each
-        for passage in passages
-        if np.mean([each.cosine for each in passage])
-        >= (_MOVED_PASSAGE_COSINE if len(passage) >= _MOVED_PASSAGE_LINKS else _MOVED_SENTENCE_COSINE)
-        for each in passage
-    ]
+
+    def convinces(passage: list[Found]) -> bool:
+        cosine = float(np.mean([each.cosine for each in passage]))
+        if len(passage) >= _MOVED_PASSAGE_LINKS:
+            return cosine >= _MOVED_PASSAGE_COSINE
+        rows = source.ids.searchsorted([index for each in passage for index in each.link.source_ids])
+        words = sum(len(set(source.store.ids(source.texts[row]))) for row in rows)
+        return cosine >= _MOVED_SENTENCE_COSINE and words >= _MOVED_SENTENCE_TOKENS
+
+    return [each for passage in passages if convinces(passage) for each in passage]
 
 
 def _follows(earlier: Link, later: Link) -> bool:

@@ -11,6 +11,7 @@ from aligner.alignment.candidates import shortlist
 from aligner.alignment.document import Document
 from aligner.alignment.features import Features, describe
 from aligner.alignment.lattice import Lattice
+from aligner.alignment.resegmenting import resegmented
 from aligner.alignment.side import Side
 from aligner.arrays import Flags
 from aligner.embedding.encoder import Encoder
@@ -38,6 +39,7 @@ class Piece:
 
     whole: Example
     damaged: list[Example]
+    recut: Example
 
 
 def pieces(
@@ -47,12 +49,7 @@ def pieces(
     size, done = min(_MOST_PIECE_LINKS, max(total // _FEWEST_PIECES, 1)), 0
     for document in documents:
         with EmbeddingStore(encoder) as store:
-            both = (
-                Document.of("source", document.source, "und"),
-                Document.of("target", document.target, "und"),
-            )
-            store.add(text for side in both for text in side.filled.values())
-            sides = [Side.of(side, store) for side in both]
+            sides = _sides(document, store)
             count = max(1, round(len(document.links) / size))
             for start, stop in pairwise(len(document.links) * part // count for part in range(count + 1)):
                 links = document.links[start:stop]
@@ -62,8 +59,16 @@ def pieces(
                     *(_excerpt(links, chance) for _ in range(_EXCERPTS)),
                 ]
                 if whole := _example(sides, links):
-                    yield Piece(whole, [example for each in variants if (example := _example(sides, each))])
+                    recut = resegmented(document, links, chance)
+                    damaged = [example for each in variants if (example := _example(sides, each))]
+                    yield Piece(whole, damaged, _example(_sides(recut, store), recut.links) or whole)
                 progress("Reading gold links", done := done + len(links), total)
+
+
+def _sides(document: GoldDocument, store: EmbeddingStore) -> list[Side]:
+    both = Document.of("source", document.source, "und"), Document.of("target", document.target, "und")
+    store.add(text for side in both for text in side.filled.values())
+    return [Side.of(side, store) for side in both]
 
 
 def _with_gaps(links: list[Link], chance: Random) -> list[Link]:

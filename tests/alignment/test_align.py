@@ -84,6 +84,12 @@ def test_swapped_chapters(bakery, comet, method):
     assert links(result) == one_to_one(12, 0, 10) + one_to_one(10, 12, 0)
 
 
+def test_two_sentences_that_changed_places(bakery):
+    english, chinese = bakery
+    chinese[7], chinese[8] = chinese[8], chinese[7]
+    assert links(align(english, chinese)) == [*one_to_one(7), ([7], [8]), ([8], [7]), *one_to_one(3, 9, 9)]
+
+
 @both_methods
 def test_unrelated_documents(bakery, comet, method):
     result = align(bakery[0], comet[1], method=method)

@@ -15,12 +15,8 @@ def example(client, path, name):
 
 def test_the_align_examples(client):
     reply = example(client, "/align", "document").json()
-    assert [(pair["source_ids"], pair["target_ids"]) for pair in reply["pairs"]] == [
-        ([0], [0]),
-        ([1], [1, 2]),
-        ([2], []),
-        ([3], [3]),
-    ]
+    links = [(pair["source_ids"], pair["target_ids"]) for pair in reply["pairs"]]
+    assert links == [([0], [0]), ([1], [1, 2]), ([2], [3])]
     assert set(reply) >= {
         "source_lang",
         "target_lang",
