@@ -24,6 +24,9 @@ from aligner.translation.tokenizer import END, PAD, Tokenizer, detokenize
 
 _BATCH_TOKENS = 768
 _MOST_WORKERS = 8
+# The search ends once beam size times this many outputs are complete. A fine-tuned model is so sure of
+# itself that its other beams are junk, which can all end before the right output does.
+_FINE_TUNED_PATIENCE = 2
 
 _engines: dict[Path, "Engine"] = {}
 _locks: dict[Path, Lock] = {}
@@ -36,7 +39,8 @@ class Output(NamedTuple):
 
 
 class Engine:
-    def __init__(self, folder: Path) -> None:
+    def __init__(self, folder: Path, patience: int = 1) -> None:
+        self._patience = patience
         vocabulary = json.loads((folder / "shared_vocabulary.json").read_bytes())
         self.tokenizer = Tokenizer((folder / SOURCE_TOKENIZER).read_bytes(), vocabulary)
         self._is_target_closed = (folder / TARGET_TOKENS).exists()
@@ -58,6 +62,7 @@ class Engine:
             results = self._translator.translate_batch(
                 [[*prefix, *tokens[text], END] for text in batch],
                 beam_size=beam_size,
+                patience=self._patience,
                 max_decoding_length=max(limits),
                 disable_unk=True,
                 suppress_sequences=self._suppressed,
@@ -92,7 +97,9 @@ def load(model: Model, progress: Progress, alternatives: Sequence[str]) -> Engin
     with _locks.setdefault(folder, Lock()):
         if folder not in _engines:
             try:
-                _engines[folder] = Engine(convert_once(model, progress))
+                _engines[folder] = Engine(
+                    convert_once(model, progress), _FINE_TUNED_PATIENCE if model.folder else 1
+                )
             except Exception as error:  # the hub's client, the converter and the runtime share no error class
                 raise ModelUnavailableError(_advice(model, error, alternatives)) from error
         return _engines[folder]

@@ -25,7 +25,7 @@ _CODE = (
 _WORD_CHARACTER = r"[[\w\p{N}\p{S}{}\\]--[\p{Han}\p{Hiragana}\p{Katakana}\p{Extended_Pictographic}]]"
 _UNIT = regex.compile(
     rf"(?V1)(?P<verbatim>{_URL}|{_EMAIL}|{_CODE}|{_EMOJI}|\p{{Cs}})"
-    rf"|(?:(?!{_CODE}){_WORD_CHARACTER})+|\S"
+    rf"|[0-9]+(?:[.,:][0-9]+)+|(?:(?!{_CODE}){_WORD_CHARACTER})+|\S"
 )
 # Tokenizers flatten 10² to 102; and a run this long is a hash or a key, not a word.
 _FRAGILE = regex.compile(rf"\p{{No}}|{PLACEHOLDER.pattern}|.{{64}}")

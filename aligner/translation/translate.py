@@ -1,10 +1,12 @@
 """Translation, sentence by sentence."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache
 from typing import NamedTuple
 
 from aligner.errors import InputError
+from aligner.filtering.numbers import numbers_disagree
 from aligner.progress import Progress, silent
 from aligner.text.languages import base_language, canonical
 from aligner.text.measures import text_length
@@ -22,6 +24,7 @@ DEFAULT_BEAM_SIZE, MAX_BEAM_SIZE = 4, 16
 
 # Models saw few longer sentences in training, and drop clauses from them.
 _LONGEST_INPUT_TOKENS = 100
+_SECOND_TRY = "translating again"
 
 
 @dataclass(frozen=True, slots=True)
@@ -115,9 +118,24 @@ class _Run:
     def translate_sentences(self, sentences: list[str]) -> tuple[dict[str, str], list[str]]:
         """Each sentence's translation, and the sentences in which some of the source had to stay."""
         can_read = cache(self.engine.tokenizer.can_read)
+        translations, untranslated = self._translate_masked(sentences, can_read, "translating")
+        # A changed number reads well and misleads. Behind a placeholder, it cannot change.
+        if wrong := [
+            sentence for sentence in sentences if numbers_disagree(sentence, translations[sentence])
+        ]:
+            again, failed = self._translate_masked(
+                wrong, lambda word: can_read(word) and not any(map(str.isdigit, word)), _SECOND_TRY
+            )
+            translations |= again
+            untranslated = [sentence for sentence in untranslated if sentence not in again] + failed
+        return translations, untranslated
+
+    def _translate_masked(
+        self, sentences: list[str], can_read: Callable[[str], bool], stage: str
+    ) -> tuple[dict[str, str], list[str]]:
         masks = {sentence: mask(sentence, can_read) for sentence in sentences}
         pieces = {masked.text: split_to_fit(masked.text, self._fits) for masked in masks.values()}
-        done = self._decode([piece for each in pieces.values() for piece in each], "translating")
+        done = self._decode([piece for each in pieces.values() for piece in each], stage)
 
         translations, untranslated = {}, []
         for sentence, masked in masks.items():
@@ -146,7 +164,7 @@ class _Run:
                 retries[output.source] = smaller
             self.progress(stage, count, len(wanted))
         if retries:
-            again = self._decode([piece for each in retries.values() for piece in each], "translating again")
+            again = self._decode([piece for each in retries.values() for piece in each], _SECOND_TRY)
             for piece, smaller in retries.items():
                 done[piece] = [part for each in smaller for part in again[each]]
         return done

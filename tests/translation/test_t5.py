@@ -2,6 +2,7 @@
 
 import pytest
 
+from aligner.translation.engine import Engine, Output
 from aligner.translation.translate import translate
 
 
@@ -46,6 +47,18 @@ def test_what_the_model_would_garble_comes_through(kept):
     translation = to_german(f"We found {kept} in the house.")
     assert translation.count(kept) == 1
     assert "Haus" in translation
+
+
+def test_a_changed_number_is_put_right(monkeypatch):
+    outputs = {
+        "Take 25 pills.": "Nimm 20 Pillen.",
+        "Take X1 pills.": "Nimm X1 Pillen.",
+        "It is 1.5 m.": "Es sind 1,5 m.",
+    }
+    monkeypatch.setattr(
+        Engine, "translate", lambda _, texts, *__: (Output(text, outputs[text], True) for text in texts)
+    )
+    assert to_german("Take 25 pills. It is 1.5 m.") == "Nimm 25 Pillen. Es sind 1,5 m."
 
 
 @pytest.mark.parametrize(("target", "word"), [("fr", "maison"), ("ro", "casa")])
