@@ -28,7 +28,8 @@ def add_error_handlers(app: FastAPI) -> None:
 
     @app.exception_handler(HTTPException)
     def protocol(request: Request, error: HTTPException) -> Response:
-        reply = _reply(error.status_code, HTTPStatus(error.status_code).name.lower(), error.detail)
+        code = LimitError.code if error.status_code == 413 else HTTPStatus(error.status_code).name.lower()
+        reply = _reply(error.status_code, code, error.detail)
         reply.headers.update(error.headers or {})
         return reply
 

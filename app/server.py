@@ -12,13 +12,12 @@ from aligner.alignment.align import align
 from aligner.errors import AlignerError
 from aligner.version import VERSION
 
+from .body_limit import with_body_limit
 from .errors import add_error_handlers
 from .routes import router
 from .schemas import ALIGN_EXAMPLES
 
 log = logging.getLogger("aligner.app")
-
-MAX_BODY_BYTES = 64_000_000
 
 
 def create_app() -> FastAPI:
@@ -27,19 +26,18 @@ def create_app() -> FastAPI:
         summary="Turns bilingual text into clean sentence pairs, and translates.",
         version=VERSION,
         lifespan=_lifespan,
-        max_body_size=MAX_BODY_BYTES,
         redoc_url=None,
         swagger_ui_parameters={"validatorUrl": None},  # the default validator is another host
     )
     app.include_router(router)
+    app.add_middleware(with_body_limit)
     add_error_handlers(app)
     return app
 
 
 @asynccontextmanager
 async def _lifespan(app: FastAPI) -> AsyncIterator[None]:
-    warming = Thread(target=_warm_up, daemon=True)
-    warming.start()
+    Thread(target=_warm_up, daemon=True).start()
     yield
 
 

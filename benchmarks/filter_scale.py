@@ -1,11 +1,10 @@
 """`aligner filter` on large corpora: its peak memory, and its rate beside OpusFilter's.
 
-python benchmarks/filter_scale.py DATA [--opusfilter COMMAND] [--encoder MODEL] [--only speed|memory]
+python -m benchmarks.filter_scale DATA [--opusfilter COMMAND] [--encoder MODEL] [--only speed|memory]
 
 OpusFilter 3.3.1 needs an older py3langid: pip install opusfilter 'py3langid<0.4'
 """
 
-import argparse
 import json
 import os
 import random
@@ -17,9 +16,9 @@ from pathlib import Path
 from string import ascii_lowercase
 from tempfile import TemporaryDirectory
 
-from rules import Pairs, read_pairs
+from benchmarks.data import Pairs, distinct, parser, wmt22
+from benchmarks.server import ALIGNER
 
-ALIGNER = [sys.executable, "-c", "from aligner.cli.main import main; main()"]
 SPEED_PAIRS = 40_000
 MEMORY_PAIRS = (20_000, 200_000)
 
@@ -59,7 +58,7 @@ def measure(command: Sequence[str], folder: Path, encoder: str = "") -> tuple[fl
 
 def ours(inputs: list[str], lang: str, folder: Path) -> list[str]:
     outputs = ["-o", f"{folder}/ours.source", "-o", f"{folder}/ours.target"]
-    return [*ALIGNER, "filter", *inputs, *outputs, "--source-lang", "en", "--target-lang", lang]
+    return [ALIGNER, "filter", *inputs, *outputs, "--source-lang", "en", "--target-lang", lang]
 
 
 def theirs(command: str, inputs: list[str], lang: str, folder: Path) -> list[str]:
@@ -84,9 +83,8 @@ def theirs(command: str, inputs: list[str], lang: str, folder: Path) -> list[str
 
 
 def speed(data: Path, opusfilter: str | None, folder: Path) -> None:
-    wmt = data / "parallel/wmt22"
     corpora = {
-        ("WMT22", "zh"): read_pairs(wmt / "en-zh.en", wmt / "en-zh.zh"),
+        ("WMT22", "zh"): distinct(wmt22(data)),
         ("ParaCrawl", "fr"): read_table(data / "filter/paracrawl/en-fr.tsv"),
     }
     print(f"| {SPEED_PAIRS:,} pairs | Tool | Pairs a CPU second | Kept |\n|---|---|---|---|")
@@ -119,12 +117,11 @@ def memory(data: Path, encoder: str | None, folder: Path) -> None:
 
 
 def main() -> None:
-    parser = argparse.ArgumentParser(description=__doc__)
-    parser.add_argument("data", type=Path)
-    parser.add_argument("--opusfilter", help="its command, installed in an environment of its own")
-    parser.add_argument("--encoder", help="also measure memory with this encoder; a tiny one saves hours")
-    parser.add_argument("--only", choices=["speed", "memory"])
-    arguments = parser.parse_args()
+    options = parser(__doc__)
+    options.add_argument("--opusfilter", help="its command, installed in an environment of its own")
+    options.add_argument("--encoder", help="also measure memory with this encoder; a tiny one saves hours")
+    options.add_argument("--only", choices=["speed", "memory"])
+    arguments = options.parse_args()
     with TemporaryDirectory() as folder:
         if arguments.only != "memory":
             speed(arguments.data, arguments.opusfilter, Path(folder))

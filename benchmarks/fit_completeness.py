@@ -22,7 +22,7 @@ from aligner.text.sentences import join_sentences
 from benchmarks import data, noise
 
 # A true pair counts this many spoiled ones: real corpora hold far fewer of those than this sample does.
-TRUE_PAIR_WEIGHT = 16.0
+TRUE_PAIR_WEIGHT = 36.0
 NETWORKS = 5
 
 Example = tuple[Pair, bool]

@@ -50,7 +50,7 @@ class Spans:
 
 @dataclass(frozen=True)
 class Lattice:
-    """Parallel arrays, in the order of source_start + target_start, so no edge precedes one that leads to it."""
+    """Parallel arrays, ordered by source_start + target_start: no edge precedes one that leads to it."""
 
     source_start: Ints
     source_size: Ints

@@ -23,13 +23,13 @@ _CLOSE_COSINE = 0.6
 _MAX_LENGTH_RATIO, _LENGTH_SLACK = 2.5, 15
 _MIN_MARGIN = 1.0
 # The log-odds that an accepted candidate is a true pair, by logistic regression on news and web text.
-_PER_MARGIN, _PER_COSINE, _PER_BLEU, _PER_SHARE_LOG_ODDS, _BIAS = 9.1, 9.9, 6.8, 1.29, -23.2
+_PER_MARGIN, _PER_COSINE, _PER_BLEU, _PER_SHARE_LOG_ODDS, _BIAS = 8.7, 11.1, 7.4, 1.33, -24.2
 
 
 def margins(
     source: Mapping[int, str], target: Mapping[int, str], judge: Judge, progress: Progress
 ) -> dict[Link, float]:
-    """One-to-one links in the source's order, each with its cosine over its rivals'. Holds no token vectors."""
+    """One-to-one links in the source's order, each with its cosine over its rivals'."""
     if not (source and target):
         return {}
     places = _places(source), _places(target)

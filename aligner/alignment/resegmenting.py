@@ -1,4 +1,4 @@
-"""More hard gold from easy gold: the same translation, cut into sentences as another translator might have."""
+"""More hard gold from easy gold: the same translation, cut into other sentences."""
 
 from random import Random
 

@@ -143,7 +143,7 @@ def _token_spans(side: Window) -> Spans:
 
 
 def _cheapest_split(match: Floats, own: Window, other: Window) -> Floats:
-    """The log of the fewest matches that cutting a many-to-many link in two would sever; 0 for other links."""
+    """The log of the fewest matches that cutting a many-to-many link in two would sever; else 0."""
     area = running_total(running_total(match)[own.offsets].T).T
     top, bottom, left, right = own.spans.start, own.spans.stop, other.spans.start, other.spans.stop
     severed = np.full(len(top), np.inf)

@@ -7,7 +7,6 @@ from aligner.arrays import Floats, sigmoid
 from aligner.embedding.encoder import Encoder
 from aligner.fitted.storage import shipped
 from aligner.pair import Pair
-from aligner.scoring.bleu import MATCH_COSINE
 from aligner.text.measures import ends_sentence, text_length
 
 _INNER_END = regex.compile(
@@ -15,6 +14,7 @@ _INNER_END = regex.compile(
 )
 _UNSPACED = regex.compile(r"[\p{Han}\p{Katakana}\p{Hiragana}]")
 _EDGE_TOKENS = 5
+_CLOSE_COSINE = 0.33
 _MIN_COSINE = 0.4  # below it the sides are unrelated, not incomplete, and the score says so
 
 
@@ -60,7 +60,7 @@ def _side(text: str, best: Floats, level: float) -> list[float]:
     half = len(best) // 2
     return [
         best.mean() / (level + 0.05),
-        float(np.mean(best > MATCH_COSINE)),
+        float(np.mean(best > _CLOSE_COSINE)),
         np.sort(best)[len(best) // 4],
         *np.log1p([opening, closing, anywhere]),
         *np.array([opening, closing, anywhere]) / len(best) * 10,

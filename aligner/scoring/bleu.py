@@ -10,7 +10,7 @@ from aligner.arrays import Flags, Floats
 from aligner.pair import Pair
 from aligner.text.languages import script_of
 
-MATCH_COSINE = 0.33
+_MATCH_COSINE = 0.30
 
 _ORDERS = 4
 _TOKENIZERS = {"Hans": "zh", "Hant": "zh"} | dict.fromkeys(
@@ -23,7 +23,7 @@ def gloss_bleu(matches: tuple[Floats, Floats]) -> float:
 
     A side's gloss is its own tokens, with an unknown mark for each that has no close match on the other side.
     """
-    return fmean(bleu_of_gloss(best > MATCH_COSINE) for best in matches)
+    return fmean(bleu_of_gloss(best > _MATCH_COSINE) for best in matches)
 
 
 def bleu_of_gloss(matched: Flags) -> float:
