@@ -20,7 +20,7 @@ _VERSION = 1  # of the files' layout
 
 
 class Checkpoints(Generic[Result]):
-    """A file for each part, named for the part's input and for all the `settings` that its result depends on."""
+    """A file for each part, named for its input and for all the `settings` that its result depends on."""
 
     def __init__(self, result: type[Result], output: StrPath, settings: object, start: object) -> None:
         """Where `output` is a stream, the input's `start` tells this run's folder from others'."""

@@ -27,7 +27,7 @@ _ERRORS: dict[int | str, dict[str, Any]] = {
 def post_align(
     request: Annotated[schemas.AlignRequest, Body(openapi_examples=schemas.ALIGN_EXAMPLES)],
 ) -> Reply:
-    """Every non-blank sentence lands in exactly one pair. With `mode: "mine"`, only accepted pairs come back."""
+    """Every non-blank sentence lands in exactly one pair. Mining returns only accepted pairs."""
     return Reply(align(**request.model_dump()))
 
 

@@ -42,7 +42,8 @@ def accuracy(folder: Path, split: str) -> None:
         confidence, is_right = np.array(rows).T
         sure = confidence >= 0.9
         print(
-            f"{name}: F1 {f1(documents):.4f}; confidence >= 0.9: {sure.mean():.1%} of links, {is_right[sure].mean():.1%} right"
+            f"{name}: F1 {f1(documents):.4f}; "
+            f"confidence >= 0.9: {sure.mean():.1%} of links, {is_right[sure].mean():.1%} right"
         )
         bins = np.digitize(confidence, (0.5, 0.7, 0.9, 0.97))
         print(
@@ -56,9 +57,8 @@ def accuracy(folder: Path, split: str) -> None:
 
 def fusion(folder: Path, split: str) -> None:
     for name in ("mac.zh-en", "textberg.de-fr"):
-        print(
-            f"{name}: F1 of fusion {f1(read_gold_folder(folder / 'align' / split / name), method='fusion'):.4f}"
-        )
+        documents = read_gold_folder(folder / "align" / split / name)
+        print(f"{name}: F1 of fusion {f1(documents, method='fusion'):.4f}")
 
 
 def boundaries(folder: Path, split: str) -> None:

@@ -38,8 +38,10 @@ def main() -> None:
             usage = os.wait4(process.pid, 0)[2]
             wall, cpu = time.perf_counter() - started, usage.ru_utime + usage.ru_stime
             print(
-                f"{len(bible.source)} x {len(bible.target)} sentences, {tokens} tokens: {wall:.0f} s, {wall / tokens * 1e6:.0f} µs a token "
-                f"({cpu / tokens * 1e6:.0f} of CPU), peak {usage.ru_maxrss * 1024 / 1e9:.2f} GB, {verses_right(read_links(output), bible.links):.1%} of verses right",
+                f"{len(bible.source)} x {len(bible.target)} sentences, {tokens} tokens: "
+                f"{wall:.0f} s, {wall / tokens * 1e6:.0f} µs a token "
+                f"({cpu / tokens * 1e6:.0f} of CPU), peak {usage.ru_maxrss * 1024 / 1e9:.2f} GB, "
+                f"{verses_right(read_links(output), bible.links):.1%} of verses right",
                 flush=True,
             )
 

@@ -46,16 +46,16 @@ def clean(folder: Path) -> None:
         stats = filter_pairs(pairs).stats
         repeats = stats.reasons.get("near_duplicate", 0)
         print(
-            f"{name}: {stats.accepted / stats.total:.2%} of {stats.total} kept, {stats.accepted / (stats.total - repeats):.2%} near-duplicates aside; {stats.reasons}"
+            f"{name}: {stats.accepted / stats.total:.2%} of {stats.total} kept, "
+            f"{stats.accepted / (stats.total - repeats):.2%} near-duplicates aside; {stats.reasons}"
         )
         sources, targets = zip(*pairs, strict=True)
         for kind, wrong in (
             ("shuffled", Random(0).sample(targets, len(targets))),
             ("neighbouring", targets[1:]),
         ):
-            print(
-                f"  {kind}: {accepted(list(set(zip(sources, wrong, strict=False)) - set(pairs))).mean():.2%} kept"
-            )
+            false_pairs = sorted(set(zip(sources, wrong, strict=False)) - set(pairs))
+            print(f"  {kind}: {accepted(false_pairs).mean():.2%} kept")
 
 
 def noisy(pairs: data.Pairs, share: float, kinds: Sequence[str] = noise.KINDS) -> Labelled:
@@ -96,7 +96,8 @@ def mixtures(folder: Path) -> None:
             [is_copy(pair.source, pair.target) for pair in pairs], np.nan, signals(pairs, "zh", False)[:, 1]
         )
         print(
-            f"noise {title}, {len(pairs)} pairs: {shown(quality(kept, good))}; cosine: F1 {quality(cosine >= best_threshold(cosine, good), good).f1:.4f}"
+            f"noise {title}, {len(pairs)} pairs: {shown(quality(kept, good))}; "
+            f"cosine: F1 {quality(cosine >= best_threshold(cosine, good), good).f1:.4f}"
         )
         print(
             "  kept:",
@@ -126,7 +127,8 @@ def ablate(title: str, lang: str, tuning: Labelled, report: Labelled) -> None:
     seen, unseen = (fused(each, Weights()) for each in parts[1])
     for threshold in (DEFAULT_THRESHOLD, best_threshold(seen, tuning[1])):
         print(
-            f"  default weights and rules, threshold {threshold:.2f}: {shown(quality(unseen >= threshold, report[1]))}"
+            f"  default weights and rules, threshold {threshold:.2f}: "
+            f"{shown(quality(unseen >= threshold, report[1]))}"
         )
 
 

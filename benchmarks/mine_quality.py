@@ -84,7 +84,8 @@ def main() -> None:
                 ]
             )
             print(
-                f"{noise:.0%} unrelated, {wanted} true pairs in {len(drawn)} draws: precision {np.mean(ours):.3f}, "
+                f"{noise:.0%} unrelated, {wanted} true pairs in {len(drawn)} draws: "
+                f"precision {np.mean(ours):.3f}, "
                 f"recall {sum(ours) / wanted:.3f}, F1 {2 * sum(ours) / (len(ours) + wanted):.4f}; "
                 f"ratio margin F1 {(2 * right / (np.arange(1, len(right) + 1) + wanted)).max():.4f}"
             )

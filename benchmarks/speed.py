@@ -1,4 +1,4 @@
-"""Filtering and aligning through each interface, beside sentence-transformers: python -m benchmarks.speed DATA"""
+"""Each interface beside sentence-transformers: python -m benchmarks.speed DATA"""
 
 import subprocess
 import time

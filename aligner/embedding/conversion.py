@@ -35,8 +35,9 @@ def load_original(name: str, revision: str | None = None, device: str | None = N
             name, revision=None if Path(name).is_dir() else revision, device=device or hardware.device()
         )
     except Exception as error:  # the hub, its HTTP client and the file system each have their own
+        cause = " ".join(str(error).split())[:200] or type(error).__name__
         raise ModelUnavailableError(
-            f"The encoder {name} could not be loaded ({str(error).splitlines()[0]}). Connect to huggingface.co "
+            f"The encoder {name} could not be loaded ({cause}). Connect to huggingface.co "
             "once, or set ALIGNER_ENCODER to a folder that holds a sentence-transformers model."
         ) from error
     return model

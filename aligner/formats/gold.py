@@ -35,6 +35,8 @@ def read_links(path: StrPath) -> list[Link]:
             links.append(Link(_numbers(found[1]), _numbers(found[2])))
         elif line.strip():
             raise InputError(f"{path}, line {number}: a link is written as [0, 1]:[2], not as {line[:40]!r}")
+    if not links:
+        raise InputError(f"{path} holds no links")
     return links
 
 
@@ -45,7 +47,7 @@ def format_links(links: Iterable[Link]) -> str:
 def read_gold_folder(
     folder: Path, source_lang: str | None = None, target_lang: str | None = None
 ) -> list[GoldDocument]:
-    """Each NAME.gold with NAME.SOURCE and NAME.TARGET. A folder called SET.SOURCE-TARGET names its languages."""
+    """Each NAME.gold with NAME.SOURCE and NAME.TARGET, by default as in a folder SET.SOURCE-TARGET."""
     named = folder.resolve().suffix[1:].split("-")
     if not (source_lang and target_lang):
         if len(named) != 2:

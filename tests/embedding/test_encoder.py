@@ -102,7 +102,8 @@ def test_once_converted_neither_torch_nor_the_hub_is_needed():
     script = (
         "import sys; sys.modules.update(torch=None, transformers=None, huggingface_hub=None)\n"
         "from fastapi.testclient import TestClient; from aligner.app.server import create_app\n"
-        "print(TestClient(create_app()).post('/align', json={'source': 'Good morning.', 'target': '早上好。'}).json()['stats']['accepted'])"
+        "body = {'source': 'Good morning.', 'target': '早上好。'}\n"
+        "print(TestClient(create_app()).post('/align', json=body).json()['stats']['accepted'])"
     )
     assert subprocess.check_output([sys.executable, "-c", script], text=True) == "1\n"
 

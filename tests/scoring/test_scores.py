@@ -8,7 +8,7 @@ from aligner import InputError, Pair, filter_pairs
 from aligner.scoring.bleu import bleu_of_gloss
 from aligner.scoring.fused import cosine_similarity, manhattan_similarity
 
-ENGLISH = "The museum will close for repairs in the autumn, and its paintings will be lent to schools in the region."
+ENGLISH = "The museum will close for repairs in the autumn, and its paintings will be lent to local schools."
 CHINESE = "博物馆将于秋季闭馆维修，馆内的画作将借给本地区的学校。"
 
 
