@@ -25,6 +25,9 @@ class _Judged(_Body):
         default=None, ge=0, description="The lowest score accepted: 0.9 by default"
     )
     rules: Rules | bool | None = Field(default=None, description="Changes to the rules; false turns all off")
+    bleu_model: str | None = Field(
+        default=None, description="A model from GET /models to translate for BLEU; needs a lower threshold"
+    )
 
 
 class Anchor(_Body):

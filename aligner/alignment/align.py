@@ -38,6 +38,7 @@ def align(
     weights: WeightsOption = None,
     threshold: float | None = None,
     rules: RulesOption = None,
+    bleu_model: str | None = None,
     source_translation: Sequence[str] | None = None,
     target_translation: Sequence[str] | None = None,
     anchors: Iterable[Anchor] = (),
@@ -54,14 +55,14 @@ def align(
         raise InputError(f"mode must be document or mine, not {str(mode)[:40]!r}")
     if not 0 <= min_confidence <= 1:
         raise InputError(f"min_confidence must be from 0 to 1, not {min_confidence}")
-    criteria = Criteria.of(weights, threshold, rules)
+    criteria = Criteria.of(weights, threshold, rules, bleu_model)
     documents = (
         Document.of("source", source, source_lang, source_translation),
         Document.of("target", target, target_lang, target_translation),
     )
     pins = checked_pins(anchors, *documents)
     judge = Judge(criteria, documents[0].lang, documents[1].lang)
-    is_gloss = not (source_translation or target_translation)
+    is_gloss = not (source_translation or target_translation or bleu_model)
 
     if mode == "mine":
         if pins or method:

@@ -15,14 +15,15 @@ from aligner.alignment.pairing import FilePair, documents_in, pair_by_content, p
 from aligner.alignment.results import Alignment, AlignmentStats
 from aligner.checkpoints import Checkpoints
 from aligner.cluster import ordered_map
-from aligner.embedding.loading import load_encoder
 from aligner.errors import InputError
+from aligner.filtering.criteria import Criteria
+from aligner.filtering.judge import Judge
 from aligner.formats import read_document, read_lines
 from aligner.formats.output import is_stream, refuse_overwriting
 from aligner.formats.streams import STANDARD_STREAM, display_name, extension
 from aligner.progress import Progress, silent
 from aligner.text.detection import detect
-from aligner.version import VERSION
+from aligner.text.languages import UNDETERMINED
 
 
 @dataclass(frozen=True)
@@ -104,7 +105,11 @@ def align_folders(
     summary = Summary(unpaired=sorted(set(documents).difference(*pairs)))
 
     method = learned_method(options.get("method"), options.get("fitted"))
-    settings = VERSION, load_encoder().name, load_encoder().revision, method and method.name, options
+    criteria = Criteria.of(**{name: options.get(name) for name in Criteria.model_fields})
+    settings = (
+        Judge(criteria, UNDETERMINED, UNDETERMINED).signature(method=method.name if method else None),
+        options,
+    )
     checkpoints = Checkpoints(Alignment, first, settings, pairs)
 
     jobs = _jobs(pairs, source, files.read, checkpoints, summary.failures)

@@ -51,6 +51,7 @@ def align(
     threshold: options.Threshold = None,
     weights: options.WeightsText = None,
     rule: options.RuleChanges = None,
+    bleu_model: options.BleuModel = None,
 ) -> None:
     """Align a document with its translation, sentence by sentence; or two folders, file by file."""
     from aligner.alignment.files import FileOptions, align_files, align_folders
@@ -59,7 +60,7 @@ def align(
     from aligner.formats.gold import read_links
 
     files = FileOptions(output or ["-"], output_format, lines, encoding)
-    common = dict(criteria_from(settings, weights, threshold, rule)) | {
+    common = dict(criteria_from(settings, weights, threshold, rule, bleu_model)) | {
         "source_lang": source_lang,
         "target_lang": target_lang,
         "accepted_only": accepted_only,
@@ -105,13 +106,14 @@ def mine(
     threshold: options.Threshold = None,
     weights: options.WeightsText = None,
     rule: options.RuleChanges = None,
+    bleu_model: options.BleuModel = None,
 ) -> None:
     """Find the sentences that translate each other in two comparable texts."""
     from aligner.alignment.files import FileOptions, align_files
     from aligner.cli.criteria import criteria_from
 
     files = FileOptions(output or ["-"], output_format, lines, encoding)
-    criteria = dict(criteria_from(settings, weights, threshold, rule))
+    criteria = dict(criteria_from(settings, weights, threshold, rule, bleu_model))
     with showing_progress() as progress:
         summary = align_files(
             source,

@@ -26,6 +26,7 @@ def calibrate(
     settings: options.SettingsFile = None,
     weights: options.WeightsText = None,
     rule: options.RuleChanges = None,
+    bleu_model: options.BleuModel = None,
 ) -> None:
     """Find the weights and threshold for pairs labelled good or bad; without labels, a threshold."""
     from aligner.cli.criteria import criteria_from
@@ -35,7 +36,7 @@ def calibrate(
 
     corpus = corpus_options.corpus_input(inputs, (source_lang, target_lang), encoding, input_format, columns)
     refuse_overwriting(corpus.files, [output])
-    criteria = criteria_from(settings, weights, None, rule)
+    criteria = criteria_from(settings, weights, None, rule, bleu_model)
     with showing_progress() as progress:
         result = calibration.calibrate(corpus, criteria, sample_size=sample, progress=progress)
     lines = _table(result) if isinstance(result, calibration.Labelled) else _suggestion(result)

@@ -33,3 +33,10 @@ RuleChanges = Annotated[
         rich_help_panel=_CRITERIA,
     ),
 ]
+BleuModel = Annotated[
+    str | None,
+    Option(
+        help="A translation model for BLEU, in place of the gloss. Needs a lower threshold.",
+        rich_help_panel=_CRITERIA,
+    ),
+]

@@ -19,11 +19,16 @@ class Criteria(BaseModel):
     weights: Weights = Weights()
     threshold: float = Field(default=DEFAULT_THRESHOLD, ge=0, description="The lowest score that is accepted")
     rules: Rules = Rules()
+    bleu_model: str | None = None  # a translation model whose output takes the place of the gloss
 
     @classmethod
     def of(
-        cls, weights: WeightsOption = None, threshold: float | None = None, rules: RulesOption = None
+        cls,
+        weights: WeightsOption = None,
+        threshold: float | None = None,
+        rules: RulesOption = None,
+        bleu_model: str | None = None,
     ) -> Self:
         """From a caller's options, where None is the default."""
-        given = {"weights": weights, "threshold": threshold, "rules": rules}
+        given = {"weights": weights, "threshold": threshold, "rules": rules, "bleu_model": bleu_model}
         return validated(cls, {name: value for name, value in given.items() if value is not None})

@@ -10,6 +10,7 @@ from aligner.embedding.loading import load_encoder
 from aligner.embedding.store import EmbeddingStore
 from aligner.filtering.coverage import completeness
 from aligner.filtering.criteria import Criteria
+from aligner.filtering.hypotheses import model_signature, with_translations
 from aligner.filtering.rules import PairRules
 from aligner.pair import Pair
 from aligner.progress import Progress, silent
@@ -77,7 +78,7 @@ class Judge:
         if bleu_source:
             parts |= {
                 "encoder": f"{self.encoder}@{load_encoder(self.encoder).revision[:8]}",
-                "bleu": bleu_source,
+                "bleu": model_signature(model) if (model := self.criteria.bleu_model) else bleu_source,
                 "weights": ",".join(f"{name}={weight:g}" for name, weight in self.criteria.weights),
                 "threshold": f"{self.criteria.threshold:g}",
             }
@@ -90,6 +91,8 @@ class Judge:
         verdicts: list[Verdict] = []
         for start in range(0, len(pairs), _PAIRS_AT_ONCE):
             part = pairs[start : start + _PAIRS_AT_ONCE]
+            if model := self.criteria.bleu_model:
+                part = with_translations(part, model, self.source_lang, self.target_lang)
             report = partial(_report_part, progress, start, len(part), len(pairs))
             with nullcontext(known) if known else EmbeddingStore(load_encoder(self.encoder)) as store:
                 store.add((text.strip() for pair in part for text in (pair.source, pair.target)), report)

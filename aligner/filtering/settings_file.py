@@ -19,7 +19,7 @@ def read_settings(path: Path) -> Criteria:
         stored = validated(_SettingsFile, json.loads(path.read_bytes()))
     except ValueError as error:
         raise InputError(f"{path} is not a settings file that this version reads: {error}") from None
-    return Criteria(weights=stored.weights, threshold=stored.threshold, rules=stored.rules)
+    return Criteria(**{name: getattr(stored, name) for name in Criteria.model_fields})
 
 
 def write_settings(path: Path, criteria: Criteria) -> None:

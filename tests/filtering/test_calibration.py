@@ -102,7 +102,8 @@ def test_filter_takes_the_settings(use_tiny_encoder, run, tsv):
 
 def test_without_labels(use_tiny_encoder, run, tsv):
     tsv([row[:2] for row in labelled() if row[2] == "good"])
-    result = run("calibrate in.tsv --rule all=off")
+    # A random encoder's gloss is noise.
+    result = run("calibrate in.tsv --rule all=off --weights bleu=0")
     threshold = json.loads(result.stdout)["threshold"]
     assert f"A threshold of {threshold:g} keeps 100.0% of them" in result.stderr
     assert float(re.search(r"([\d.]+)% of the shuffled", result.stderr)[1]) < 1

@@ -4,7 +4,7 @@ import sacrebleu
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from aligner import InputError, Pair, filter_pairs
+from aligner import InputError, Pair, align, filter_pairs
 from aligner.scoring.bleu import bleu_of_gloss
 from aligner.scoring.fused import cosine_similarity, manhattan_similarity
 
@@ -77,3 +77,15 @@ def test_blank_sides_score_nothing_when_the_rules_are_off():
 def test_weights_must_count_for_something():
     with pytest.raises(InputError, match="at least one weight"):
         judged(weights={"bleu": 0, "cosine": 0, "manhattan": 0})
+
+
+def test_a_served_model_supplies_the_hypothesis_in_either_direction():
+    english, german = "The house is small.", "Das Haus ist sehr klein."
+    expected = sacrebleu.sentence_bleu("Das Haus ist klein.", [german]).score / 100
+    filtered = filter_pairs([(english, german)], source_lang="en", target_lang="de", bleu_model="t5-small")
+    aligned = align(german, english, source_lang="de", target_lang="en", bleu_model="t5-small")
+    for result in (filtered, aligned):
+        assert result.pairs[0].bleu == pytest.approx(expected, abs=1e-4)
+        assert "|bleu:t5-small|" in result.signature
+    with pytest.raises(InputError, match="neither way between en and zh"):
+        judged((ENGLISH, CHINESE), bleu_model="t5-small")

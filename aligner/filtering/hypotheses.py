@@ -1,0 +1,33 @@
+"""Translations for the BLEU term, made by a served model."""
+
+from collections.abc import Sequence
+from dataclasses import replace
+
+from aligner.errors import InputError
+from aligner.model_cache import fingerprint
+from aligner.pair import Pair
+from aligner.translation.registry import find
+from aligner.translation.translate import translate
+
+
+def with_translations(pairs: Sequence[Pair], model: str, source_lang: str, target_lang: str) -> list[Pair]:
+    """In whichever direction the model translates. A translation that the caller gave stays."""
+    directions = {"source": (source_lang, target_lang), "target": (target_lang, source_lang)}
+    able = {side: langs for side, langs in directions.items() if langs in find(model).pairs}
+    if not able:
+        raise InputError(f"{model} translates neither way between {source_lang} and {target_lang}")
+    filled = list(pairs)
+    for side, (origin, goal) in able.items():
+        field = f"{side}_translation"
+        lacking = [index for index, pair in enumerate(filled) if not getattr(pair, field)]
+        texts = [getattr(filled[index], side).strip() for index in lacking]
+        made = translate(texts, source_lang=origin, target_lang=goal, model=model).translation
+        for index, text in zip(lacking, made, strict=True):
+            filled[index] = replace(filled[index], **{field: text})
+    return filled
+
+
+def model_signature(name: str) -> str:
+    """A fine-tuned model that is overwritten keeps its name, but not this."""
+    model = find(name)
+    return f"{name}@{fingerprint(str(model.folder))[:8]}" if model.folder else name
