@@ -10,10 +10,10 @@ Ints = NDArray[np.integer[Any]]
 Flags = NDArray[np.bool_]
 
 
-def normalized(vectors: Floats) -> Floats:
+def normalized(vectors: Floats, *, in_place: bool = False) -> Floats:
     """Unit length along the last axis; zero vectors stay zero."""
     lengths = np.sqrt(np.einsum("...i,...i->...", vectors, vectors))
-    unit: Floats = vectors / np.maximum(lengths, 1e-9)[..., None]
+    unit: Floats = np.divide(vectors, np.maximum(lengths, 1e-9)[..., None], out=vectors if in_place else None)
     return unit
 
 

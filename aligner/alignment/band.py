@@ -97,7 +97,7 @@ def _in_context(vectors: Floats) -> Floats:
     blended = vectors / _CONTEXT_WEIGHT
     blended[1:] += vectors[:-1]
     blended[:-1] += vectors[1:]
-    return normalized(blended)
+    return normalized(blended, in_place=True)
 
 
 @njit(cache=True, nogil=True)

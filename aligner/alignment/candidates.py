@@ -43,11 +43,8 @@ def shortlist(source: Side, target: Side, pins: Ints = NO_PINS) -> Shortlist:
     chain = similar_chain(source.vectors, target.vectors, pins)
     band = band_around(chain, pins, len(source), len(target))
     lengths = LengthModel.along(chain, source.lengths, target.lengths)
-    lattice = _edges(band, source, target, pins)
+    lattice = _proposed(band, source, target, lengths, pins)
     deviation = lengths.deviation(lattice.source.total(source.lengths), lattice.target.total(target.lengths))
-    # A single pair of sentences is always considered: translators do add and omit clauses.
-    proposed = (np.abs(deviation) < _MAX_DEVIATION) | (lattice.source_size + lattice.target_size <= 2)
-    lattice, deviation = lattice[proposed], deviation[proposed]
 
     cosine = np.zeros(len(lattice), np.float32)
     cosine[lattice.two_sided] = _cosines(lattice[lattice.two_sided], source, target)
@@ -65,7 +62,7 @@ def _rough_probability(lattice: Lattice, cosine: Floats, deviation: Floats) -> F
     return (lenient + strict) / 2
 
 
-def _edges(band: Band, source: Side, target: Side, pins: Ints) -> Lattice:
+def _proposed(band: Band, source: Side, target: Side, lengths: LengthModel, pins: Ints) -> Lattice:
     source_cut, target_cut = band.cuts()
     heads = np.empty((len(source_cut), len(_SHAPES)), np.int32)
     may_link = same_section(source_cut, target_cut, pins)
@@ -73,6 +70,10 @@ def _edges(band: Band, source: Side, target: Side, pins: Ints) -> Lattice:
         possible = (
             _adjacent(source, source_cut, m) & _adjacent(target, target_cut, n) & (may_link | (m * n == 0))
         )
+        # A single pair of sentences is always considered: translators do add and omit clauses.
+        if m + n > 2:
+            sizes = _length(source, source_cut, m), _length(target, target_cut, n)
+            possible &= np.abs(lengths.deviation(*sizes)) < _MAX_DEVIATION
         heads[:, column] = np.where(possible, band.node(source_cut + m, target_cut + n), -1)
     tail, shape = (indices.astype(np.int32) for indices in np.nonzero(heads >= 0))
     step = np.select(
@@ -89,6 +90,10 @@ def _edges(band: Band, source: Side, target: Side, pins: Ints) -> Lattice:
         tail,
         heads[tail, shape],
     )
+
+
+def _length(side: Side, start: Ints, size: int) -> Floats:
+    return Spans(start, np.minimum(size, len(side) - start)).total(side.lengths)
 
 
 def _adjacent(side: Side, start: Ints, size: int) -> Flags:

@@ -10,6 +10,7 @@ from aligner.alignment.side import Side
 from aligner.links import alone
 
 _MOST_LINES_BETWEEN = 16
+_UNRELATED_COSINE = 0.2
 _BREAKS_OFF = regex.compile(r"\p{Ll}[-,'’]?$", regex.REVERSE)
 _GOES_ON = regex.compile(r"\p{Ll}\p{L}*[-'’ ,]+\p{L}{2}")
 
@@ -24,9 +25,11 @@ def rejoined(path: list[Found], sides: Sequence[Side], decode: Decode) -> list[F
         untouched = len(path)  # going backwards, the places before a change stay true
         for before, after in sorted(_interruptions(side), key=lambda ends: (-ends[1], ends[0])):
             first, last = place[before], place[after]
-            if last < untouched and not any(all(each.link) for each in path[first + 1 : last]):
+            between = [index for index in range(before + 1, after) if index in place]
+            if last < untouched and all(
+                _is_foreign(index, path[place[index]], sides, column) for index in between
+            ):
                 near = slice(max(first - 1, 0), min(last + 2, untouched))
-                between = [index for index in range(before + 1, after) if index in place]
                 trial = decode(
                     *(_part(sides[n], path[near], n, between if n == column else []) for n in (0, 1))
                 )
@@ -40,6 +43,17 @@ def rejoined(path: list[Found], sides: Sequence[Side], decode: Decode) -> list[F
                     ]
                     untouched = near.start
     return path
+
+
+def _is_foreign(index: int, found: Found, sides: Sequence[Side], column: int) -> bool:
+    """Whether the line has no link, or only rides along in one."""
+    side, other = sides[column], sides[1 - column]
+    opposite = other.vectors[other.ids.searchsorted(found.link[1 - column])]
+    rides_along = (
+        len(found.link[column]) > 1
+        and (opposite @ side.vectors[side.ids.searchsorted(index)]).max() < _UNRELATED_COSINE
+    )
+    return not len(opposite) or bool(rides_along)
 
 
 def _interruptions(side: Side) -> Iterator[tuple[int, int]]:

@@ -36,19 +36,21 @@ class Side:
         vectors = store.vectors(texts)
         distinct = list({text: row for row, text in enumerate(texts)}.values())
         total = vectors[distinct].sum(axis=0) + _PRIOR_SENTENCES * store.encoder.sentence_mean
-        centre = total / (len(distinct) + _PRIOR_SENTENCES)
+        vectors -= total / (len(distinct) + _PRIOR_SENTENCES)
         return cls(
             ids=ids,
             texts=texts,
             lengths=np.array([len("".join(text.split())) for text in texts]),
             token_counts=np.array([len(store.ids(text)) for text in texts]),
-            vectors=normalized(vectors - centre),
+            vectors=normalized(vectors, in_place=True),
             starts_paragraph=np.array(document.starts_paragraph, bool)[ids],
             run=np.zeros(len(ids), int),
             store=store,
         )
 
     def select(self, rows: Ints) -> Self:
+        if len(rows) == len(self):
+            return self
         gaps = np.diff(rows, prepend=rows[:1] - 1) != 1
         return replace(
             self,

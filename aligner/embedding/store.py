@@ -11,16 +11,16 @@ from aligner.arrays import Floats, Ints
 from aligner.embedding.encoder import Embedding, Encoder
 from aligner.progress import Progress, silent
 
-_TOKEN_BYTES_IN_MEMORY = 256 * 2**20
+_BYTES_IN_MEMORY = 64 * 2**20
 
 
 class EmbeddingStore:
-    """A book's token vectors take gigabytes, so past a limit they wait in an unnamed temporary file."""
+    """A book's token vectors take gigabytes, so past a limit all wait in an unnamed temporary file."""
 
     def __init__(self, encoder: Encoder) -> None:
         self.encoder = encoder
-        self._entries: dict[str, tuple[Floats, Ints, int]] = {}
-        self._tokens = SpooledTemporaryFile(_TOKEN_BYTES_IN_MEMORY)  # noqa: SIM115
+        self._entries: dict[str, tuple[Ints, int]] = {}
+        self._file = SpooledTemporaryFile(_BYTES_IN_MEMORY)  # noqa: SIM115
         self._reading = Lock()
 
     def __enter__(self) -> Self:
@@ -28,29 +28,33 @@ class EmbeddingStore:
 
     def __exit__(self, *error: object) -> None:
         self._entries.clear()
-        self._tokens.close()
+        self._file.close()
 
     def add(self, texts: Iterable[str], progress: Progress = silent) -> None:
         missing = [text for text in dict.fromkeys(texts) if text not in self._entries]
-        self._tokens.seek(0, 2)
+        self._file.seek(0, 2)
         for done, (index, embedding) in enumerate(self.encoder.embed(missing), 1):
-            self._entries[missing[index]] = (embedding.vector, embedding.ids, self._tokens.tell())
-            self._tokens.write(embedding.tokens.astype(np.float16).tobytes())
+            self._entries[missing[index]] = embedding.ids, self._file.tell()
+            self._file.write(embedding.vector.astype(np.float32).tobytes())
+            self._file.write(embedding.tokens.astype(np.float16).tobytes())
             progress("Embedding", done, len(missing))
 
     def __getitem__(self, text: str) -> Embedding:
-        vector, ids, position = self._entries[text]
-        width = len(self.encoder.token_mean)
-        with self._reading:
-            self._tokens.seek(position)
-            data = self._tokens.read(len(ids) * width * 2)
-        return Embedding(
-            vector, np.frombuffer(data, np.float16).reshape(len(ids), width).astype(np.float32), ids
-        )
+        ids, width = self.ids(text), len(self.encoder.token_mean)
+        vector, tokens = self._read(text, len(ids) * width)
+        return Embedding(vector, tokens.reshape(len(ids), width).astype(np.float32), ids)
 
     def vectors(self, texts: Sequence[str]) -> Floats:
-        rows = [self._entries[text][0] for text in texts]
-        return np.array(rows, np.float32).reshape(len(rows), len(self.encoder.sentence_mean))
+        rows = np.empty((len(texts), len(self.encoder.sentence_mean)), np.float32)
+        for row, text in zip(rows, texts, strict=True):
+            row[:] = self._read(text, 0)[0]
+        return rows
 
     def ids(self, text: str) -> Ints:
-        return self._entries[text][1]
+        return self._entries[text][0]
+
+    def _read(self, text: str, token_values: int) -> tuple[Floats, Floats]:
+        with self._reading:
+            self._file.seek(self._entries[text][1])
+            vector = np.frombuffer(self._file.read(4 * len(self.encoder.sentence_mean)), np.float32)
+            return vector, np.frombuffer(self._file.read(2 * token_values), np.float16)

@@ -63,7 +63,7 @@ def test_repeated_text_is_embedded_once(use_tiny_encoder, monkeypatch):
 
 
 def test_token_vectors_survive_the_move_to_disk(use_tiny_encoder, monkeypatch):
-    monkeypatch.setattr("aligner.embedding.store._TOKEN_BYTES_IN_MEMORY", 100)
+    monkeypatch.setattr("aligner.embedding.store._BYTES_IN_MEMORY", 100)
     with EmbeddingStore(load_encoder()) as store:
         for text in TEXTS:
             store.add([text])
