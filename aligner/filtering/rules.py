@@ -3,11 +3,11 @@
 from aligner.filtering.copies import is_copy, is_near_copy
 from aligner.filtering.language_check import LanguageCheck, swapped_columns
 from aligner.filtering.noise import has_repeats, is_garbled, loop_count, markup_share
-from aligner.filtering.numbers import LANGUAGES_WITH_NUMBER_WORDS, numbers_disagree
 from aligner.filtering.rule_settings import HeldOut, LengthMismatch, Repetition, Rules, Untranslated
 from aligner.text.languages import are_related, base_language
 from aligner.text.measures import text_length
 from aligner.text.normalization import fold
+from aligner.text.numbers import LANGUAGES_WITH_NUMBER_WORDS, numbers_disagree
 
 __all__ = ["PairRules", "swapped_columns"]
 

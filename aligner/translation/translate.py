@@ -6,10 +6,10 @@ from functools import cache
 from typing import NamedTuple
 
 from aligner.errors import InputError
-from aligner.filtering.numbers import numbers_disagree
 from aligner.progress import Progress, silent
 from aligner.text.languages import base_language, canonical
 from aligner.text.measures import text_length
+from aligner.text.numbers import numbers_disagree
 from aligner.text.sentences import join_sentences, split_sentences
 from aligner.translation.catalog import Model
 from aligner.translation.chinese import tidy_chinese

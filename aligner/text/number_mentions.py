@@ -6,7 +6,7 @@ from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, field
 from itertools import zip_longest
 
-from aligner.filtering.number_words import CJK_DIGITS, CJK_UNITS, cjk_value, english_numbers
+from aligner.text.number_words import CJK_DIGITS, CJK_UNITS, cjk_value, english_numbers
 
 
 @dataclass(slots=True)

@@ -3,8 +3,8 @@
 import math
 import re
 
-from aligner.filtering.number_mentions import Mention, in_figures, in_words, plain_digits
-from aligner.filtering.number_words import CJK_UNITS
+from aligner.text.number_mentions import Mention, in_figures, in_words, plain_digits
+from aligner.text.number_words import CJK_UNITS
 
 LANGUAGES_WITH_NUMBER_WORDS = frozenset({"en", "ja", "yue", "zh"})
 
