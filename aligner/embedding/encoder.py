@@ -1,8 +1,9 @@
 """Text to sentence and token vectors, in tight batches and at any length."""
 
 from collections.abc import Iterator, Sequence
-from concurrent.futures import ThreadPoolExecutor
+from contextlib import closing
 from dataclasses import dataclass, field
+from functools import cached_property
 from itertools import pairwise
 
 import numpy as np
@@ -10,6 +11,7 @@ from tokenizers import Encoding, Tokenizer
 
 from aligner.arrays import Floats, Ints, normalized
 from aligner.embedding.backends import Backend
+from aligner.embedding.batching import Batcher
 
 # Sorting this many texts by length leaves little padding.
 _TEXTS_SORTED_TOGETHER = 4096
@@ -50,49 +52,27 @@ class Encoder:
 
     def embed(self, texts: Sequence[str]) -> Iterator[tuple[int, Embedding]]:
         """Each text's index and embedding, in the order in which they are ready."""
-        with ThreadPoolExecutor(self.backend.workers) as pool:
-            for start in range(0, len(texts), _TEXTS_SORTED_TOGETHER):
-                encodings = self.tokenize(texts[start : start + _TEXTS_SORTED_TOGETHER])
-                ids = dict(enumerate((encoding.ids for encoding in encodings), start))
-                for done in pool.map(self._embed_batch, self._batches(ids)):
-                    yield from done
+        for start in range(0, len(texts), _TEXTS_SORTED_TOGETHER):
+            ids = [encoding.ids for encoding in self.tokenize(texts[start : start + _TEXTS_SORTED_TOGETHER])]
+            windows = [self._windows(each) for each in ids]
+            longest_first = sorted(range(len(ids)), key=lambda index: -len(windows[index][0]))
+            before, after = self.frame.before, self.frame.after
+            rows = [before + part + after or [0] for index in longest_first for part in windows[index]]
+            with closing(self._batcher.run(rows)) as outputs:
+                for index in longest_first:
+                    vectors, tokens = [], []
+                    for part, (vector, states) in zip(windows[index], outputs, strict=False):
+                        vectors.append(normalized(vector))
+                        tokens.append(states[len(before) :][: len(part)])
+                    whole = normalized(np.sum(vectors, axis=0))
+                    yield (
+                        start + index,
+                        Embedding(whole, np.concatenate(tokens), np.array(ids[index], np.int32)),
+                    )
 
-    def _batches(self, ids: dict[int, list[int]]) -> Iterator[dict[int, list[int]]]:
-        # A small job is still spread over every worker.
-        budget = min(self.backend.batch_tokens, sum(map(len, ids.values())) // self.backend.workers)
-        batch: dict[int, list[int]] = {}
-        longest = 0
-        for index in sorted(ids, key=lambda index: -len(ids[index])):
-            if batch and (len(batch) + 1) * longest > budget:
-                yield batch
-                batch = {}
-            if not batch:
-                longest = max(len(ids[index]), 1)
-            batch[index] = ids[index]
-        yield batch
-
-    def _embed_batch(self, batch: dict[int, list[int]]) -> list[tuple[int, Embedding]]:
-        windows = {index: self._windows(ids) for index, ids in batch.items()}
-        rows = [
-            self.frame.before + part + self.frame.after or [0] for parts in windows.values() for part in parts
-        ]
-        step = max(1, self.backend.batch_tokens // self.frame.window, len(batch))
-        outputs = (
-            output
-            for start in range(0, len(rows), step)
-            for output in zip(*self.backend.run(rows[start : start + step]), strict=True)
-        )
-        embedded = []
-        for index, parts in windows.items():
-            vectors, tokens = [], []
-            for part, (vector, states) in zip(parts, outputs, strict=False):
-                vectors.append(normalized(vector))
-                tokens.append(states[len(self.frame.before) :][: len(part)])
-            whole = normalized(np.sum(vectors, axis=0))
-            embedded.append(
-                (index, Embedding(whole, np.concatenate(tokens), np.array(batch[index], np.int32)))
-            )
-        return embedded
+    @cached_property
+    def _batcher(self) -> Batcher:
+        return Batcher(self.backend)
 
     def _windows(self, ids: list[int]) -> list[list[int]]:
         """Equal parts that each fit the model, so that all of a long text counts."""

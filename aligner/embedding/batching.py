@@ -1,0 +1,92 @@
+"""One queue in front of a backend, so that concurrent callers share its batches."""
+
+import heapq
+import time
+from collections import deque
+from collections.abc import Generator, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
+from dataclasses import dataclass, field
+from threading import Lock
+
+from aligner.arrays import Floats
+from aligner.embedding.backends import Backend
+
+Output = tuple[Floats, Floats]  # a row's sentence vector, and its token vectors
+
+# Small work goes first, but a full batch lets it pass for only this long.
+_FULL_BATCH_PATIENCE_SECONDS = 1.0
+_MOST_PADDING = 3  # times a full batch
+
+
+@dataclass(order=True)
+class _Waiting:
+    due: float
+    rows: list[list[int]] = field(compare=False)
+    outputs: Future[list[Output]] = field(compare=False, default_factory=Future)
+
+
+class Batcher:
+    def __init__(self, backend: Backend) -> None:
+        self._backend = backend
+        self._workers = ThreadPoolExecutor(backend.workers)
+        self._waiting: list[_Waiting] = []
+        self._lock = Lock()
+
+    def run(self, rows: list[list[int]]) -> Generator[Output, None, None]:
+        """Each row's output, in order; the rows come longest first. Closing it drops the work not begun."""
+        queued: deque[Future[list[Output]]] = deque()
+        try:
+            for batch in self._batches(rows):
+                queued.append(self._submit(batch))
+                # Enough to keep every worker busy, and so few that large callers take turns.
+                if len(queued) > 2 * self._backend.workers:
+                    yield from queued.popleft().result()
+            while queued:
+                yield from queued.popleft().result()
+        finally:
+            for outputs in queued:
+                outputs.cancel()
+
+    def _batches(self, rows: list[list[int]]) -> Iterator[list[list[int]]]:
+        # A small job is still spread over every worker.
+        budget = min(self._backend.batch_tokens, -(-sum(map(len, rows)) // self._backend.workers))
+        start = 0
+        while start < len(rows):
+            count = max(1, budget // len(rows[start]))
+            yield rows[start : start + count]
+            start += count
+
+    def _submit(self, rows: list[list[int]]) -> Future[list[Output]]:
+        share = min(sum(map(len, rows)) / self._backend.batch_tokens, 1)
+        waiting = _Waiting(time.monotonic() + share * _FULL_BATCH_PATIENCE_SECONDS, rows)
+        with self._lock:
+            heapq.heappush(self._waiting, waiting)
+        self._workers.submit(self._run_next)
+        return waiting.outputs
+
+    def _run_next(self) -> None:
+        batch: list[_Waiting] = []
+        with self._lock:
+            while self._waiting and (not batch or self._fits([*batch, self._waiting[0]])):
+                if (first := heapq.heappop(self._waiting)).outputs.set_running_or_notify_cancel():
+                    batch.append(first)
+        if batch:
+            self._run(batch)
+
+    def _fits(self, batch: list[_Waiting]) -> bool:
+        lengths, full = [len(row) for each in batch for row in each.rows], self._backend.batch_tokens
+        return sum(lengths) <= full and len(lengths) * max(lengths) <= _MOST_PADDING * full
+
+    def _run(self, batch: list[_Waiting]) -> None:
+        try:
+            vectors, states = self._backend.run([row for each in batch for row in each.rows])
+        except Exception as error:
+            if len(batch) == 1:
+                batch[0].outputs.set_exception(error)
+            else:  # one by one, so that only the caller at fault fails
+                for each in batch:
+                    self._run([each])
+        else:
+            outputs = zip(vectors, states, strict=False)
+            for each in batch:
+                each.outputs.set_result([next(outputs) for _ in each.rows])
