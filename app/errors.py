@@ -1,42 +1,63 @@
-"""Every error as {code, message}."""
+"""Every error as {code, message}, or as LibreTranslate's clients expect it."""
 
+from collections.abc import Mapping
 from http import HTTPStatus
 
 from fastapi import FastAPI, Request, Response
 from fastapi.exceptions import RequestValidationError
 from starlette.exceptions import HTTPException
+from starlette.requests import ClientDisconnect
 
 from aligner.errors import AlignerError, InputError, LimitError, ModelUnavailableError
 from aligner.validation import describe_problems
 
+from .paths import is_libretranslate, path_of
 from .reply import Reply
 
+LIBRETRANSLATE_STATUSES = {401: 403, 413: 400, 422: 400, 503: 500}
+
 _STATUSES = {LimitError: 413, InputError: 422, ModelUnavailableError: 503}
+_CODES = {413: LimitError.code, 422: InputError.code}
 
 
 def add_error_handlers(app: FastAPI) -> None:
+    # Coroutines, so that a refusal never waits for a thread.
     @app.exception_handler(AlignerError)
-    def ours(request: Request, error: AlignerError) -> Response:
+    async def ours(request: Request, error: AlignerError) -> Response:
         status = next((status for kind, status in _STATUSES.items() if isinstance(error, kind)), 500)
-        return _reply(status, error.code, str(error))
+        return error_reply(request, status, error.code, str(error))
 
     @app.exception_handler(RequestValidationError)
-    def invalid(request: Request, error: RequestValidationError) -> Response:
+    async def invalid(request: Request, error: RequestValidationError) -> Response:
+        message = describe_problems(error.errors())
         if isinstance(error.body, bytes):
-            return _reply(422, InputError.code, "send the body as JSON, with Content-Type: application/json")
-        return _reply(422, InputError.code, describe_problems(error.errors()))
+            message = "send the body as JSON, with Content-Type: application/json"
+        return error_reply(request, 422, InputError.code, message)
 
     @app.exception_handler(HTTPException)
-    def protocol(request: Request, error: HTTPException) -> Response:
-        code = LimitError.code if error.status_code == 413 else HTTPStatus(error.status_code).name.lower()
-        reply = _reply(error.status_code, code, error.detail)
-        reply.headers.update(error.headers or {})
-        return reply
+    async def protocol(request: Request, error: HTTPException) -> Response:
+        return refusal(request, error)
+
+    @app.exception_handler(ClientDisconnect)
+    async def abandoned(request: Request, error: ClientDisconnect) -> Response:
+        return Response(status_code=499)  # nginx's status for it; only the log and the metrics see it
 
     @app.exception_handler(Exception)
-    def unexpected(request: Request, error: Exception) -> Response:
-        return _reply(500, "internal_error", "The request failed; the server's log has the cause.")
+    async def unexpected(request: Request, error: Exception) -> Response:
+        return error_reply(
+            request, 500, "internal_error", "The request failed; the server's log has the cause."
+        )
 
 
-def _reply(status: int, code: str, message: str) -> Response:
-    return Reply({"code": code, "message": message}, status)
+def refusal(request: Request, error: HTTPException) -> Response:
+    status = error.status_code
+    code = _CODES.get(status) or HTTPStatus(status).name.lower()
+    return error_reply(request, status, code, error.detail, error.headers)
+
+
+def error_reply(
+    request: Request, status: int, code: str, message: str, headers: Mapping[str, str] | None = None
+) -> Response:
+    if is_libretranslate(path_of(request)):
+        return Reply({"error": message}, LIBRETRANSLATE_STATUSES.get(status, status), headers)
+    return Reply({"code": code, "message": message}, status, headers)

@@ -6,7 +6,9 @@ from pydantic import BaseModel, ConfigDict, Field
 
 from aligner.filtering.rule_settings import Rules
 from aligner.scoring.fused import Weights
-from aligner.translation.translate import DEFAULT_BEAM_SIZE, MAX_BEAM_SIZE, ModelInfo
+from aligner.translation.translate import ModelInfo
+
+from .sentence_limits import RunningText, Sentences
 
 _LANG = Field(default=None, description="A BCP 47 code, in any letter case; detected when left out")
 _TEXT = "A text, which is split into sentences here, or a list of sentences, which is taken as it is"
@@ -56,6 +58,10 @@ class AlignRequest(_Judged):
     accepted_only: bool = False
     min_confidence: float = Field(default=0, ge=0, le=1)
 
+    def sides(self) -> list[Sentences]:
+        sides = (self.source, self.source_lang), (self.target, self.target_lang)
+        return [RunningText([text], lang) if isinstance(text, str) else text for text, lang in sides]
+
 
 class GivenPair(BaseModel):
     """Other fields are ignored, so that pairs from a reply can be sent again."""
@@ -72,17 +78,7 @@ class GivenPair(BaseModel):
 
 
 class FilterRequest(_Judged):
-    pairs: list[GivenPair]
-
-
-class TranslateRequest(_Body):
-    text: str | list[str]
-    target_lang: str
-    source_lang: str | None = _LANG
-    model: str | None = Field(
-        default=None, description="A name from GET /models; the pair's default when left out"
-    )
-    beam_size: int = Field(default=DEFAULT_BEAM_SIZE, ge=1, le=MAX_BEAM_SIZE)
+    pairs: list[GivenPair] = Field(fail_fast=True)
 
 
 class Health(BaseModel):
@@ -98,6 +94,10 @@ class Models(BaseModel):
 class Error(BaseModel):
     code: str
     message: str
+
+
+class LibreTranslateError(BaseModel):
+    error: str
 
 
 def _example(summary: str, **body: Any) -> dict[str, Any]:
@@ -127,19 +127,4 @@ FILTER_EXAMPLES = {
             {"source": "Take 20 mg daily.", "target": "每天服用50毫克。"},
         ],
     )
-}
-TRANSLATE_EXAMPLES = {
-    "en-zh": _example(
-        "English to Chinese, with OPUS-MT",
-        text="The ferry leaves at seven.",
-        source_lang="en",
-        target_lang="zh",
-    ),
-    "t5-small": _example(
-        "English to German, with t5-small",
-        text="The house is small. The garden is beautiful.",
-        source_lang="en",
-        target_lang="de",
-        model="t5-small",
-    ),
 }

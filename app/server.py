@@ -1,9 +1,9 @@
 """The application factory."""
 
-import logging
+import time
 from collections.abc import AsyncIterator
 from contextlib import asynccontextmanager
-from threading import Thread
+from threading import Event, Thread
 
 from fastapi import FastAPI
 from fastapi_offline import FastAPIOffline
@@ -12,40 +12,68 @@ from aligner.alignment.align import align
 from aligner.errors import AlignerError
 from aligner.version import VERSION
 
+from . import libretranslate, routes, status_routes, translation_routes
+from .access import with_access_control
 from .body_limit import with_body_limit
 from .errors import add_error_handlers
-from .routes import router
+from .headers import with_security_headers
+from .jobs import routes as job_routes
+from .jobs.lifecycle import running_jobs
+from .logs import keep_text_out_of_logs, log, with_request_log
+from .openapi import describe_common_replies
+from .paths import DOCS, DOCS_ASSETS
+from .review import routes as review_routes
+from .review.page import add_page
 from .schemas import ALIGN_EXAMPLES
+from .settings import read_settings
+from .work import make_lanes
 
-log = logging.getLogger("aligner.app")
+_RETRY_SECONDS = 60
 
 
 def create_app() -> FastAPI:
+    keep_text_out_of_logs()
     app: FastAPI = FastAPIOffline(
         title="bitext-aligner",
         summary="Turns bilingual text into clean sentence pairs, and translates.",
         version=VERSION,
         lifespan=_lifespan,
+        docs_url=DOCS,
+        static_url=DOCS_ASSETS,
         redoc_url=None,
         swagger_ui_parameters={"validatorUrl": None},  # the default validator is another host
+        # OpenTelemetry would export query strings and exceptions' messages, wherever it is set up.
+        telemetry={"tracing": False, "metrics": False, "logs": False, "auto_configure": False},
     )
-    app.include_router(router)
-    app.add_middleware(with_body_limit)
+    app.state.settings = read_settings()
+    app.state.lanes = make_lanes(app.state.settings.queue_depth)
+    app.state.ready = Event()
+    for module in (routes, translation_routes, job_routes, review_routes, libretranslate, status_routes):
+        app.include_router(module.router)
+    add_page(app)
+    # From the innermost outwards.
+    for middleware in (with_body_limit, with_access_control, with_security_headers, with_request_log):
+        app.add_middleware(middleware)
     add_error_handlers(app)
+    describe_common_replies(app)
     return app
 
 
 @asynccontextmanager
 async def _lifespan(app: FastAPI) -> AsyncIterator[None]:
-    Thread(target=_warm_up, daemon=True).start()
-    yield
+    Thread(target=_warm_up, args=[app.state.ready], daemon=True).start()
+    with running_jobs():
+        yield
 
 
-def _warm_up() -> None:
+def _warm_up(ready: Event) -> None:
     """A first alignment loads the encoder and the compiled kernels. Requests that need them wait for it."""
-    try:
-        align(**ALIGN_EXAMPLES["document"]["value"])
-    except AlignerError as error:
-        log.error("%s", error)
-    else:
-        log.info("The encoder is ready.")
+    while not ready.is_set():
+        try:
+            align(**ALIGN_EXAMPLES["document"]["value"])
+        except AlignerError as error:
+            log.error("%s", error)
+            time.sleep(_RETRY_SECONDS)
+        else:
+            ready.set()
+            log.info("The encoder is ready.")
