@@ -2,7 +2,7 @@
 
 import logging
 from collections import deque
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass
 from itertools import islice
@@ -14,7 +14,7 @@ from aligner.filtering.criteria import Criteria
 from aligner.filtering.duplicates import DuplicateIndex
 from aligner.filtering.filter import LANGUAGE_SAMPLE, Screened, judge_for
 from aligner.filtering.judge import SCORE_FIELDS, Judge, Verdict, bleu_source
-from aligner.filtering.outputs import MALFORMED, CorpusFiltered, CorpusOutput, Sorter
+from aligner.filtering.outputs import MALFORMED, CorpusFiltered, CorpusOutput, Sink, Sorter
 from aligner.filtering.report import Report
 from aligner.formats.corpus_input import CorpusInput
 from aligner.formats.record import Corpus, Record, peek
@@ -47,21 +47,42 @@ def filter_corpus(
     if rules_only and output.scores:
         raise InputError("a run with the rules alone has no scores to write")
 
+    def sorter(stack: ExitStack, opened: Corpus) -> Sorter:
+        report = Report(criteria.threshold, criteria.weights.total)
+        return Sorter(stack, opened, output, () if rules_only else SCORE_FIELDS, report)
+
+    beside = None if rules_only else output.files[0]
+    return judge_corpus(corpus, criteria, sorter, beside, ray=ray, progress=progress)
+
+
+def judge_corpus(
+    corpus: CorpusInput,
+    criteria: Criteria,
+    open_sink: Callable[[ExitStack, Corpus], Sink],
+    beside: StrPath | None,
+    *,
+    ray: str | None = None,
+    progress: Progress = silent,
+) -> CorpusFiltered:
+    """Give a sink each record with its verdict. Checkpoints go `beside` a file; None runs the rules alone."""
     with ExitStack() as stack:
         opened = stack.enter_context(corpus.open())
         head, judge, warnings = survey(opened, criteria)
         for warning in warnings:  # now, and not only after hours
             log.warning("Warning: %s", warning)
-        report = Report(criteria.threshold, criteria.weights.total)
-        sorter = Sorter(stack, opened, output, () if rules_only else SCORE_FIELDS, report)
+        sink = open_sink(stack, opened)
 
         total = len(head) if len(head) < LANGUAGE_SAMPLE else None
         work, checkpoints = _Work(judge, None), None
-        if not rules_only:
+
+        def within_shard(stage: str, done: int, fresh: int | None) -> None:
+            progress("Filtering", sink.tally.total + done, total)
+
+        if beside is not None:
             total = total or _count(corpus, progress)
-            work = _Work(judge, judge.signature())
+            work = _Work(judge, judge.signature(), silent if ray else within_shard)
             settings = work.signature, judge.source_lang, judge.target_lang, criteria.model_dump()
-            checkpoints = Checkpoints(list[Verdict], output.files[0], settings, _texts(_pairs(head)))
+            checkpoints = Checkpoints(list[Verdict], beside, settings, _texts(_pairs(head)))
 
         resumed, bleu_sources = 0, set()
         for shard, verdicts in _judged(_shards(opened.records, criteria, checkpoints), work, ray):
@@ -69,14 +90,14 @@ def filter_corpus(
                 resumed += len(shard.records)
             elif checkpoints:
                 checkpoints.save(checkpoints.key(_texts(shard.screened.fresh)), verdicts)
-            if not rules_only and shard.screened.fresh:
+            if checkpoints and shard.screened.fresh:
                 bleu_sources.update(bleu_source(shard.screened.fresh).split("+"))
             in_order = iter(shard.screened.verdicts(verdicts))
             for record in shard.records:
-                sorter.add(record, MALFORMED if record.malformed else next(in_order))
-            progress("Filtering", sorter.tally.total, total)
-        signature = judge.signature(None if rules_only else "+".join(sorted(bleu_sources)) or bleu_source([]))
-        result = sorter.finish(signature, warnings, resumed)
+                sink.add(record, MALFORMED if record.malformed else next(in_order))
+            progress("Filtering", sink.tally.total, total)
+        sources = "+".join(sorted(bleu_sources)) or bleu_source([])
+        result = sink.finish(judge.signature(sources if checkpoints else None), warnings, resumed)
     if checkpoints:
         checkpoints.remove()
     return result
@@ -104,13 +125,14 @@ class _Work:
 
     judge: Judge
     signature: str | None  # None for the rules alone
+    progress: Progress = silent
 
     def __call__(self, pairs: list[Pair]) -> list[Verdict]:
         if self.signature is None:
             return [Verdict(None, tuple(reasons)) for reasons in self.judge.objections(pairs)]
         if pairs and (own := self.judge.signature()) != self.signature:
             raise ClusterError(f"the run began with {self.signature}, but a worker has {own}")
-        return self.judge.verdicts(pairs)
+        return self.judge.verdicts(pairs, self.progress)
 
 
 def _shards(

@@ -48,7 +48,22 @@ class CorpusFiltered:
     resumed: int = 0  # verdicts taken over from an interrupted run
 
 
-class Sorter:
+class Sink:
+    """Takes a corpus's records with their verdicts, in order, and counts them."""
+
+    def __init__(self, corpus: Corpus) -> None:
+        self.tally = Tally()
+        self._corpus = corpus
+
+    def add(self, record: Record, verdict: Verdict) -> None:
+        self.tally.add(verdict)
+
+    def finish(self, signature: str, warnings: Iterable[str] = (), resumed: int = 0) -> CorpusFiltered:
+        stats = self.tally.stats(warnings)
+        return CorpusFiltered(self._corpus.source_lang, self._corpus.target_lang, stats, signature, resumed)
+
+
+class Sorter(Sink):
     """Sends each record to its file. The files appear when `stack` closes without an error."""
 
     def __init__(
@@ -62,8 +77,8 @@ class Sorter:
         with_verdicts: bool = False,
     ) -> None:
         """`with_verdicts` renews the verdicts of kept records, for a corpus that holds earlier ones."""
-        self.tally = Tally()
-        self._corpus, self._all_pairs, self._report = corpus, output.all_pairs, report
+        super().__init__(corpus)
+        self._all_pairs, self._report = output.all_pairs, report
         fields = [*score_fields] if output.scores else []
         if output.all_pairs or with_verdicts:
             fields = [*score_fields, "accepted", "reasons"]
@@ -83,7 +98,7 @@ class Sorter:
             self._page = stack.enter_context(open_output(output.report))
 
     def add(self, record: Record, verdict: Verdict) -> None:
-        self.tally.add(verdict)
+        super().add(record, verdict)
         if verdict.accepted or self._all_pairs:
             self._kept.write(record, verdict.fields() if self._annotates else None)
         if self._rejected and not verdict.accepted:
@@ -92,7 +107,7 @@ class Sorter:
             self._report.add(self.tally.total, record.pair, verdict)
 
     def finish(self, signature: str, warnings: Iterable[str] = (), resumed: int = 0) -> CorpusFiltered:
-        stats = self.tally.stats(warnings)
+        result = super().finish(signature, warnings, resumed)
         if self._page:
-            self._page.write(self._report.page(stats, signature).encode(errors="replace"))
-        return CorpusFiltered(self._corpus.source_lang, self._corpus.target_lang, stats, signature, resumed)
+            self._page.write(self._report.page(result.stats, signature).encode(errors="replace"))
+        return result

@@ -15,9 +15,9 @@ from aligner.filtering.judge import LOW_SCORE, Verdict
 from aligner.filtering.rule_settings import Rules
 from aligner.pair import Pair
 
-_BINS = 68  # over the scores' range: 0.025 each with the default weights
-_NEAR_THRESHOLD = 10  # on each side
-_A_REASON = 5
+BINS = 68  # over the scores' range: 0.025 each with the default weights
+NEAR_THRESHOLD = 10  # on each side
+A_REASON = 5
 _LONGEST_TEXT = 300
 _WIDTH, _HEIGHT, _MARGIN = 880, 200, 24
 _MEANINGS = {code: field.description for code, field in Rules.model_fields.items()} | {
@@ -37,7 +37,7 @@ class _Sample(NamedTuple):
 class Report:
     def __init__(self, threshold: float, highest_score: float) -> None:
         self._threshold = threshold
-        self._step = max(highest_score, abs(threshold)) / _BINS
+        self._step = max(highest_score, abs(threshold)) / BINS
         self._bins: Counter[tuple[int, bool]] = Counter()  # by steps from the threshold, and verdict
         self._near: dict[bool, list[_Sample]] = {True: [], False: []}
         self._by_reason: defaultdict[str, list[_Sample]] = defaultdict(list)
@@ -48,17 +48,18 @@ class Report:
 
         def offer(best: list[_Sample], size: int, rank: float) -> None:
             if len(best) < size or rank > best[0].rank:
-                heapq.heappush(best, _Sample(rank, number, score, _cut(pair.source), _cut(pair.target)))
+                texts = shortened(pair.source), shortened(pair.target)
+                heapq.heappush(best, _Sample(rank, number, score, *texts))
                 if len(best) > size:
                     heapq.heappop(best)
 
         for reason in verdict.reasons:
-            offer(self._by_reason[reason], _A_REASON, self._chance.random())
+            offer(self._by_reason[reason], A_REASON, self._chance.random())
         if score is not None:
-            steps = min(max((score - self._threshold) / self._step, -_BINS), _BINS)
+            steps = min(max((score - self._threshold) / self._step, -BINS), BINS)
             self._bins[math.floor(steps), verdict.accepted] += 1
             if verdict.reasons in ((), (LOW_SCORE,)):
-                offer(self._near[verdict.accepted], _NEAR_THRESHOLD, -abs(score - self._threshold))
+                offer(self._near[verdict.accepted], NEAR_THRESHOLD, -abs(score - self._threshold))
 
     def page(self, stats: FilterStats, signature: str) -> str:
         sections = [f'<p class="warning">{escape(warning)}</p>' for warning in stats.warnings]
@@ -134,5 +135,5 @@ def _table(header: str, rows: Iterable[str]) -> str:
     return "<table>" + "".join(f"\n<tr>{row}" for row in (header, *rows)) + "</table>"
 
 
-def _cut(text: str) -> str:
+def shortened(text: str) -> str:
     return text if len(text) <= _LONGEST_TEXT else f"{text[:_LONGEST_TEXT]}…"

@@ -1,0 +1,91 @@
+"""Fine-tuning as a job."""
+
+import shutil
+from contextlib import ExitStack, suppress
+from dataclasses import replace
+from typing import Any
+
+from filelock import FileLock, Timeout
+
+from aligner.formats import open_output
+from aligner.progress import Progress
+from aligner.settings import Settings
+from aligner.training.options import TrainingOptions
+from aligner.translation import finetuned
+from aligner.translation.registry import default_names, find, promote
+
+from .inputs import corpus_of
+from .store import StoredJob, read_json
+
+CARD = "card.md"
+# Written once the unfinished run of this name is the job's own. Names the model that had the name then.
+_BEGUN = "begun"
+
+
+def finetune_job(job: StoredJob, progress: Progress) -> dict[str, Any]:
+    name, begun = job.options["name"], job.folder / _BEGUN
+    # A kill may have come between the model's installation and the job's end.
+    if not begun.exists() or begun.read_text() == _installed(name):
+        _train(job, progress)
+    if job.options.get("promote"):
+        promote(name)
+    model = find(name)
+    assert model.folder
+    shutil.copyfile(model.folder / finetuned.CARD, job.folder / CARD)
+    manifest = read_json(model.folder / "model.json")
+    summary = {
+        key: manifest[key] for key in ("name", "base", "source_lang", "target_lang", "before", "after")
+    }
+    return summary | {"is_default": name in default_names().values()}
+
+
+def discard_unfinished(job: StoredJob) -> None:
+    """A run that nobody will resume would keep its checkpoints, and block its model's name."""
+    begun = job.folder / _BEGUN
+    if not begun.exists():
+        return
+    for label in (Settings().home / "training").glob("*/run.json"):
+        with suppress(Timeout, FileNotFoundError, ValueError):
+            if read_json(label)["name"] == job.options["name"]:
+                with FileLock(f"{label.parent}.lock", blocking=False):
+                    shutil.rmtree(label.parent)
+    begun.unlink(missing_ok=True)
+
+
+def _train(job: StoredJob, progress: Progress) -> None:
+    from aligner.training.finetune import finetune
+
+    options, begun = job.options, job.folder / _BEGUN
+
+    def marking(stage: str, done: int, total: int | None) -> None:
+        if not begun.exists():
+            with open_output(begun) as file:
+                file.write(_installed(options["name"]).encode())
+        progress(stage, done, total)
+
+    with ExitStack() as stack:
+        corpus = stack.enter_context(corpus_of(job).open())
+        held_out = replace(
+            corpus_of(job, job.dev), source_lang=corpus.source_lang, target_lang=corpus.target_lang
+        )
+        dev = stack.enter_context(held_out.open()) if job.dev else None
+        finetune(
+            (record.pair for record in corpus),
+            name=options["name"],
+            # Looked up again: were the model gone by now, its name would be taken for a folder's.
+            base=find(options["base"]).name if "base" in options else None,
+            dev=(record.pair for record in dev) if dev else None,
+            source_lang=corpus.source_lang,
+            target_lang=corpus.target_lang,
+            options=TrainingOptions(
+                **{k: v for k, v in options.items() if k in TrainingOptions.model_fields}
+            ),
+            overwrite=options.get("overwrite", False),
+            progress=marking,
+        )
+
+
+def _installed(name: str) -> str:
+    """Differs for each installation."""
+    model = finetuned.installed().get(name)
+    return model.folder.name if model and model.folder else ""

@@ -1,0 +1,24 @@
+"""A job's uploads, as the library reads them."""
+
+from contextlib import AbstractContextManager
+
+from aligner.formats.corpus_input import CorpusInput
+
+from .store import StoredJob, Upload
+from .uploads import naming
+
+
+def corpus_of(job: StoredJob, uploads: list[Upload] | None = None) -> CorpusInput:
+    return CorpusInput(
+        job.paths(uploads),
+        job.options.get("source_lang"),
+        job.options.get("target_lang"),
+        job.reading.get("encoding"),
+        job.reading.get("input_format"),
+        job.reading.get("columns"),
+    )
+
+
+def naming_uploads(job: StoredJob) -> AbstractContextManager[None]:
+    uploads = job.files + job.dev
+    return naming(job.paths(uploads), [upload.name for upload in uploads])
