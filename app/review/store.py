@@ -17,6 +17,7 @@ from pydantic import TypeAdapter
 from aligner.alignment.results import Alignment
 from aligner.errors import InputError
 
+from ..jobs.store import JobUnavailableError, read_json
 from .merging import with_rows
 from .rows import Row, Splice, rows_of, sentence_ids
 
@@ -26,20 +27,9 @@ FILE_NAME = "review.sqlite"
 _ALIGNMENT, _ROW = TypeAdapter(Alignment), TypeAdapter(Row)
 
 
-class StaleRevisionError(InputError):
-    """The caller has not seen the latest edit."""
-
-    def __init__(self) -> None:
-        super().__init__("the review was changed elsewhere; load it again")
-
-
-def original_alignment(folder: Path) -> Alignment:
-    return _ALIGNMENT.validate_python(json.loads((folder / "alignment.json").read_bytes()))
-
-
 def reviewed_alignment(folder: Path) -> Alignment:
     """The job's alignment, with the edits if there are any."""
-    original = original_alignment(folder)
+    original = _original(folder)
     if not (folder / FILE_NAME).exists():
         return original
     revision, rows = load_rows(folder)
@@ -58,8 +48,7 @@ def save_edit(folder: Path, revision: int, splices: Sequence[Splice]) -> int:
     """Apply all the splices to that revision, or none. Returns the new revision."""
     with _transaction(folder) as database:
         current, order = _state(database)
-        if revision != current:
-            raise StaleRevisionError
+        check_revision(revision, current)
         _check_ranges(splices, len(order))
         for splice in reversed(splices):
             span = slice(splice.start, splice.start + splice.count)
@@ -68,6 +57,15 @@ def save_edit(folder: Path, revision: int, splices: Sequence[Splice]) -> int:
             order[span] = _insert(database, [row.without_stale_scores() for row in splice.rows])
         database.execute("UPDATE state SET revision = ?, row_order = ?", (current + 1, _packed(order)))
     return current + 1
+
+
+def check_revision(seen: int, current: int) -> None:
+    if seen != current:
+        raise JobUnavailableError(409, "The review was changed elsewhere; load it again")
+
+
+def _original(folder: Path) -> Alignment:
+    return _ALIGNMENT.validate_python(read_json(folder / "alignment.json"))
 
 
 def _check_ranges(splices: Sequence[Splice], length: int) -> None:
@@ -82,9 +80,9 @@ def _transaction(folder: Path) -> Iterator[sqlite3.Connection]:
         database.execute("BEGIN IMMEDIATE")
         [(found,)] = database.execute("PRAGMA user_version")
         if found > FORMAT:
-            raise InputError(f"this review has format {found}, from a later version; upgrade to open it")
+            raise JobUnavailableError(409, f"The review has format {found}, from a later version; upgrade")
         if not found:
-            _create(database, rows_of(original_alignment(folder)))
+            _create(database, rows_of(_original(folder)))
         yield database
 
 
