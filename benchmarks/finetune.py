@@ -11,13 +11,16 @@ import os
 import resource
 import subprocess
 import time
-from collections.abc import Sequence
+from collections.abc import Iterable, Sequence
 from pathlib import Path
 
 from opencc import OpenCC
+from sacrebleu import BLEU
+from sacrebleu.significance import PairedTest
 
-from aligner.formats import read_corpus, read_lines
+from aligner.formats import read_corpus, read_lines, write_corpus
 from aligner.hardware import cores
+from aligner.pair import Pair
 from aligner.training.card import score
 from benchmarks.server import ALIGNER, running_server
 
@@ -37,13 +40,17 @@ def arguments(description: str, *experiments: str) -> argparse.Namespace:
     return given
 
 
-def train(work: Path, name: str, target: str, *options: object) -> None:
+def train(work: Path, name: str, target: str, *options: object, source: str = "en") -> None:
+    languages = ["--source-lang", source, "--target-lang", target]
+    run_once(work, name, "finetune", "--base", BASE, "--name", name, *languages, *options)
+
+
+def run_once(work: Path, name: str, *command: object) -> None:
     """The times are of the whole command: reading, training, converting, and scoring before and after."""
     times = work / f"{name}.times.json"
     if not times.exists():
-        command = [ALIGNER, "finetune", "--base", BASE, "--name", name, "--source-lang", "en"]
         wall, cpu = time.monotonic(), _children_cpu_seconds()
-        subprocess.run([*command, "--target-lang", target, *map(str, options)], check=True)
+        subprocess.run([ALIGNER, *map(str, command)], check=True)
         minutes = {"wall": (time.monotonic() - wall) / 60, "cpu": (_children_cpu_seconds() - cpu) / 60}
         times.write_text(json.dumps(minutes | {"cores": cores()}))
     print(
@@ -60,13 +67,13 @@ def _children_cpu_seconds() -> float:
 
 
 def report(
-    models: Sequence[str], sources: list[str], references: list[str], target: str
+    models: Sequence[str], sources: list[str], references: list[str], target: str, source: str = "en"
 ) -> dict[str, list[str]]:
     translations = {}
     with running_server() as post:
         for model in models:
             reply = post(
-                "/translate", {"text": sources, "source_lang": "en", "target_lang": target, "model": model}
+                "/translate", {"text": sources, "source_lang": source, "target_lang": target, "model": model}
             )
             translations[model] = reply["translation"]
             scores = score(reply["translation"], references, target)
@@ -74,6 +81,26 @@ def report(
             print(f"{model}: BLEU {scores.bleu}, chrF {scores.chrf}, {failed} left untranslated")
     print(scores.bleu_signature)
     return translations
+
+
+def compare(translations: dict[str, list[str]], references: list[str]) -> None:
+    """The first model against each of the others."""
+    first, *others = translations
+    _, results = PairedTest(list(translations.items()), {"BLEU": BLEU()}, [references], test_type="bs")()
+    for name, result in zip(others, results["BLEU"][1:], strict=True):
+        print(f"{first} against {name}: p = {result.p_value:.3f} by paired bootstrap")
+
+
+def write_pairs(path: Path, pairs: Iterable[Pair]) -> Path:
+    with write_corpus(path) as writer:
+        for pair in pairs:
+            writer.write(pair)
+    return path
+
+
+def write_lines(path: Path, lines: Iterable[str]) -> Path:
+    path.write_text("".join(f"{line}\n" for line in lines), encoding="utf-8")
+    return path
 
 
 def multi30k(data: Path, split: str) -> tuple[list[str], list[str]]:

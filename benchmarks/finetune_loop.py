@@ -10,12 +10,9 @@ import random
 import subprocess
 from pathlib import Path
 
-from sacrebleu import BLEU
-from sacrebleu.significance import PairedTest
-
-from aligner.formats import read_corpus, write_corpus
+from aligner.formats import read_corpus
 from aligner.pair import Pair
-from benchmarks.finetune import arguments, multi30k, report, train
+from benchmarks.finetune import arguments, compare, multi30k, report, train, write_pairs
 from benchmarks.server import ALIGNER
 
 PAIRS, DEV_PAIRS, STEPS, SENTENCES_A_PARAGRAPH = 4000, 200, 120, 8
@@ -59,12 +56,6 @@ def running_text(sentences: list[str]) -> str:
     return "\n\n".join(" ".join(kept[start : start + SENTENCES_A_PARAGRAPH]) for start in starts)
 
 
-def write_pairs(path: Path, pairs: list[Pair]) -> None:
-    with write_corpus(path) as writer:
-        for pair in pairs:
-            writer.write(pair)
-
-
 def make_corpora(data: Path, work: Path) -> None:
     sources, targets = multi30k(data, "train")
     # Running text needs its full stops, which some captions lack.
@@ -101,10 +92,7 @@ def main() -> None:
         train(work, name, "de", work / f"{name}.tsv", "--dev", work / "dev.tsv", "--steps", STEPS)
 
     sources, references = multi30k(given.data, "test")
-    translations = report(names, sources, references, "de")
-    _, results = PairedTest(list(translations.items()), {"BLEU": BLEU()}, [references], test_type="bs")()
-    for name, result in list(zip(names, results["BLEU"], strict=True))[1:]:
-        print(f"filtered against {name}: p = {result.p_value:.3f} by paired bootstrap")
+    compare(report(names, sources, references, "de"), references)
 
 
 if __name__ == "__main__":

@@ -48,15 +48,16 @@ def score_as_served(model: Model, dev: Sequence[Pair], progress: Progress) -> Sc
     return score(result.translation, [pair.target for pair in dev], target)
 
 
-def model_card(report: Report) -> str:
+def model_card(report: Report, notes: Sequence[str]) -> str:
     before, after = report.before, report.after
     settings = "\n".join(f"| {key.replace('_', ' ')} | {value} |" for key, value in report.training.items())
+    remarks = "".join(f"{note}\n" for note in notes)
     return f"""# {report.name}
 
 Translates {report.source_lang} to {report.target_lang}.
 Fine-tuned from {report.base} by bitext-aligner {VERSION}.
 Licence: {report.licence}, and whatever the training data's licence adds.
-
+{remarks}
 ## Scores on the dev set
 
 Both models were measured as served: int8, beam {DEFAULT_BEAM_SIZE}, with the output guards.

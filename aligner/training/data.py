@@ -30,29 +30,50 @@ def prepare_data(
     source_lang: str | None,
     target_lang: str | None,
     seed: int,
+    synthetic: Iterable[Pair] | None = None,
 ) -> Data:
+    """`synthetic` pairs are trained on, and never held out."""
     left_out: Counter[str] = Counter()
     shuffle = random.Random(seed).shuffle
     train = _two_sided(pairs, left_out, "corpus")
     source, target = _languages(train, source_lang, target_lang)
-    train = _in_script(train, target)
-    distinct = list(dict.fromkeys(train))
-    left_out["repeated"] = len(train) - len(distinct)
-    shuffle(distinct)
+    train = _distinct(_in_script(train, target), left_out)
+    shuffle(train)
 
     if dev_pairs is None:
-        dev, train = _hold_out(distinct)
+        dev, train = _hold_out(train)
     else:
-        dev, train = _two_sided(dev_pairs, Counter(), "dev set"), distinct
-        _languages(dev, source, target, "dev set")
+        dev = dev_set(dev_pairs, source, target)
         shuffle(dev)
-        dev = _in_script(dev[:_LARGEST_DEV], target)
+        dev = dev[:_LARGEST_DEV]
+    if synthetic is not None:
+        train = _distinct(
+            train + _like_corpus(synthetic, source, target, left_out, "synthetic corpus"), left_out
+        )
     seen = {key for pair in dev for key in _keys(pair)}
     apart = [pair for pair in train if seen.isdisjoint(_keys(pair))]
     left_out["sharing a sentence with the dev set"] = len(train) - len(apart)
     if not apart:
         raise InputError("No pair is left to train on once the dev set's sentences are taken out")
     return Data(source, target, apart, dev, +left_out)
+
+
+def dev_set(pairs: Iterable[Pair], source: str, target: str) -> list[Pair]:
+    return _like_corpus(pairs, source, target, Counter(), "dev set")
+
+
+def _like_corpus(
+    pairs: Iterable[Pair], source: str, target: str, left_out: Counter[str], what: str
+) -> list[Pair]:
+    kept = _two_sided(pairs, left_out, what)
+    _languages(kept, source, target, what)
+    return _in_script(kept, target)
+
+
+def _distinct(pairs: list[Pair], left_out: Counter[str]) -> list[Pair]:
+    distinct = list(dict.fromkeys(pairs))
+    left_out["repeated"] += len(pairs) - len(distinct)
+    return distinct
 
 
 def _two_sided(pairs: Iterable[Pair], left_out: Counter[str], what: str) -> list[Pair]:

@@ -1,7 +1,7 @@
 """Fine-tuning, from pairs to a model that is served by name."""
 
 import logging
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import asdict, dataclass
 from pathlib import Path
 
@@ -37,19 +37,25 @@ def finetune(
     name: str,
     base: str | None = None,
     dev: Iterable[Pair] | None = None,
+    synthetic: Iterable[Pair] | None = None,
     source_lang: str | None = None,
     target_lang: str | None = None,
     options: TrainingOptions | None = None,
+    notes: Sequence[str] = (),
     make_default: bool = False,
     overwrite: bool = False,
     progress: Progress = silent,
 ) -> FineTuned:
-    """Train a model and install it as `name`. The same call resumes a run that was cut off."""
+    """Train a model and install it as `name`. The same call resumes a run that was cut off.
+
+    `synthetic` pairs are trained on, but stay out of the dev set. `notes` go into the model card.
+    """
     options = options or TrainingOptions()
     check_new_name(name, overwrite=overwrite)
-    data = prepare_data(pairs, dev, source_lang, target_lang, options.seed)
+    data = prepare_data(pairs, dev, source_lang, target_lang, options.seed, synthetic)
     pair = data.source_lang, data.target_lang
     parent = find_parent(base, *pair)
+    parent.check_layers(options.freeze_layers, options.decoder_layers)
     _set_up_torch()
 
     recipe = data, fingerprint(str(parent.folder)), options
@@ -61,7 +67,7 @@ def finetune(
         model = run.model_in(exported)
         after = score_as_served(model, data.dev, progress)
         report = Report(name, parent.name, *pair, parent.licence, before, after, training)
-        installed = finetuned.install(model, model_card(report), asdict(report))
+        installed = finetuned.install(model, model_card(report, notes), asdict(report))
 
     others = [other for other in models_for(*pair) if other.name != name]
     if make_default or not any(map(is_obtainable, others)):

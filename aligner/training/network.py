@@ -2,13 +2,32 @@
 
 from typing import Any, TypeAlias
 
+import numpy as np
 import torch
 
 # A Transformers Marian or T5 model. The library's annotations do not describe its parts.
 Network: TypeAlias = Any
+
+DECODER_DEPTH = {"marian": "decoder_layers", "t5": "num_decoder_layers"}  # its name in the configuration
 
 
 def embedding_tables(network: Network) -> list[torch.Tensor]:
     """One table where input and output are tied, else two."""
     modules = network.get_input_embeddings(), network.get_output_embeddings()
     return list({id(module.weight): module.weight for module in modules}.values())
+
+
+def layers_of(stack: Network) -> torch.nn.ModuleList:
+    """Of the encoder or the decoder."""
+    layers: torch.nn.ModuleList = stack.block if stack.config.model_type == "t5" else stack.layers
+    return layers
+
+
+def prune_decoder(network: Network, count: int) -> None:
+    """Keep evenly spaced layers. The first is always one of them: T5's holds the position biases of all."""
+    layers = layers_of(network.get_decoder())
+    kept = np.linspace(0, len(layers) - 1, count).round()
+    for index in reversed(range(len(layers))):
+        if index not in kept:
+            del layers[index]
+    setattr(network.config, DECODER_DEPTH[network.config.model_type], count)

@@ -17,6 +17,7 @@ class TrainingOptions(BaseModel):
     weight_decay: float = Field(default=0.01, ge=0)
     dropout: float | None = Field(default=None, ge=0, lt=1)
     freeze_layers: int = Field(default=0, ge=0)
+    decoder_layers: int | None = Field(default=None, gt=0)  # prune to this many, and serve with a shortlist
     patience: int = Field(default=3, gt=0)
     average: int = Field(default=3, gt=0)
     prompt: str | None = None

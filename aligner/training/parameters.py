@@ -2,17 +2,12 @@
 
 import torch
 
-from aligner.errors import InputError
-from aligner.training.network import Network, embedding_tables
+from aligner.training.network import Network, embedding_tables, layers_of
 
 
 def freeze(network: Network, encoder_layers: int, learning_rows: range) -> None:
     """Of the embeddings only `learning_rows` learn, so words that the corpus lacks keep their place."""
-    encoder = network.get_encoder()
-    layers = encoder.block if network.config.model_type == "t5" else encoder.layers
-    if encoder_layers > len(layers):
-        raise InputError(f"Cannot freeze {encoder_layers} layers: the encoder has {len(layers)}")
-    layers[:encoder_layers].requires_grad_(False)
+    layers_of(network.get_encoder())[:encoder_layers].requires_grad_(False)
     for name, parameter in network.named_parameters():
         if "embed_positions" in name:  # Marian's are a formula, and are not saved
             parameter.requires_grad_(False)

@@ -9,11 +9,11 @@ import torch
 from transformers import AutoConfig, AutoModelForSeq2SeqLM
 
 from aligner.errors import InputError, ModelUnavailableError
-from aligner.training.network import Network
-from aligner.training.vocabulary import read_vocabulary
+from aligner.training.network import DECODER_DEPTH, Network
+from aligner.training.vocabulary import Vocabulary, read_vocabulary
 from aligner.translation.catalog import Model, catalog
-from aligner.translation.conversion import FILES, download, download_any, one_line
-from aligner.translation.finetuned import WEIGHTS
+from aligner.translation.conversion import FILES, TARGET_TOKENS, download, download_any, one_line
+from aligner.translation.finetuned import SERVED, WEIGHTS
 from aligner.translation.registry import all_models
 
 
@@ -26,12 +26,37 @@ class Parent:
     sources: list[str]  # the languages that it is known to read
     prompts: dict[str, str]  # and to write
 
+    @property
+    def config(self) -> Any:
+        return AutoConfig.from_pretrained(self.folder)
+
+    @property
+    def vocabulary(self) -> Vocabulary:
+        return read_vocabulary(self.folder, self.config.vocab_size)
+
+    @property
+    def has_shortlist(self) -> bool:
+        return self.folder.name == WEIGHTS and (self.folder.parent / SERVED / TARGET_TOKENS).exists()
+
+    @property
+    def encoder_layers(self) -> int:
+        return int(self.config.num_hidden_layers)
+
+    @property
+    def decoder_layers(self) -> int:
+        return int(getattr(self.config, DECODER_DEPTH[self.family]))
+
+    def check_layers(self, frozen: int, kept: int | None) -> None:
+        if frozen > self.encoder_layers:
+            raise InputError(f"Cannot freeze {frozen} layers: the encoder has {self.encoder_layers}")
+        if kept and kept > self.decoder_layers:
+            raise InputError(f"Cannot keep {kept} layers: the decoder has {self.decoder_layers}")
+
     def load(self, *, random_weights: bool = False) -> Network:
         # On sentences, the fused attention kernels are slower than the plain one.
         options: dict[str, Any] = {"attn_implementation": "eager", "dtype": torch.float32}
         if random_weights:
-            config = AutoConfig.from_pretrained(self.folder)
-            network = AutoModelForSeq2SeqLM.from_config(config, **options)  # type: ignore[no-untyped-call]
+            network = AutoModelForSeq2SeqLM.from_config(self.config, **options)  # type: ignore[no-untyped-call]
         else:
             network = AutoModelForSeq2SeqLM.from_pretrained(self.folder, **options)
         if self.family == "marian":  # as served, its decoder starts from a zero vector

@@ -18,15 +18,17 @@ from aligner.training.embeddings import insert_rows
 from aligner.training.examples import LONGEST_TOKENS, Example, encode, placeholder_lessons
 from aligner.training.export import export
 from aligner.training.loss import Objective
-from aligner.training.network import Network
+from aligner.training.network import Network, prune_decoder
 from aligner.training.options import TrainingOptions
 from aligner.training.parameters import freeze
 from aligner.training.parent import Parent
 from aligner.training.schedule import plan
+from aligner.training.shortlist import shortlist
 from aligner.training.speed import set_dropout
 from aligner.training.trainer import TranslationTrainer
-from aligner.training.vocabulary import Vocabulary, extended, read_vocabulary
+from aligner.training.vocabulary import Vocabulary, extended, write_target_tokens
 from aligner.translation.catalog import Model
+from aligner.translation.finetuned import SERVED
 
 _log = logging.getLogger(__name__)
 
@@ -43,8 +45,7 @@ class Run:
     def score_parent(self) -> Scores:
         saved = self.folder / "before.json"
         if not saved.exists():
-            network = self.parent.load()
-            folder = self._export(network, read_vocabulary(self.parent.folder, network.config.vocab_size))
+            folder = self._export(self.parent.load(), self.parent.vocabulary)
             scores = score_as_served(self.model_in(folder), self.data.dev, self.progress)
             shutil.rmtree(folder)
             partial = saved.with_suffix(".partial")
@@ -54,37 +55,25 @@ class Run:
 
     def train(self) -> tuple[Path, dict[str, object]]:
         """The exported model's folder, and the facts for its card."""
-        parent, data, options = self.parent, self.data, self.options
-        set_seed(options.seed)
-        network = parent.load(random_weights=options.random_weights)
-        known = read_vocabulary(parent.folder, network.config.vocab_size)
-        knows_source, knows_target = data.source_lang in parent.sources, data.target_lang in parent.prompts
-        vocabulary = extended(known, data.train, knows_source=knows_source, knows_target=knows_target)
-        added = [index for token, index in vocabulary.ids.items() if token not in known.ids]
-        new_rows = range(added[0], added[-1] + 1) if added else range(0)
+        parent, options = self.parent, self.options
+        vocabulary, new_rows, is_new = self._extend_vocabulary()
         examples, dev = self._encode(vocabulary)
-        facts = self._describe_data(len(examples), len(added))
-
-        if new_rows:
-            insert_rows(network, new_rows, [] if options.random_weights else examples)
-        is_new = (vocabulary.source_model, vocabulary.target_model) != (
-            known.source_model,
-            known.target_model,
-        )
-        is_new |= bool(parent.sources) and not (knows_source and knows_target)
-        if is_new:
-            examples += encode(placeholder_lessons(data.train), vocabulary, self._prompt)
+        facts = self._describe_data(len(examples), len(new_rows))
+        network = self._network(new_rows, examples)
+        if is_new or options.decoder_layers:
+            examples += encode(placeholder_lessons(self.data.train), vocabulary, self._prompt)
         schedule = plan(examples, options, parent.family, is_new=is_new)
-        all_but_padding = range(1, len(vocabulary.tokens) - 1)
-        freeze(network, options.freeze_layers, all_but_padding if options.random_weights else new_rows)
         set_dropout(network, schedule.dropout)
-        objective = Objective(vocabulary)
         outcome = TranslationTrainer(
-            network, objective, schedule, dev, options, self.folder, self.progress
+            network, Objective(vocabulary), schedule, dev, options, self.folder, self.progress
         ).fit()
 
+        folder = self._export(network.cpu(), vocabulary)
+        if (options.decoder_layers or parent.has_shortlist) and not vocabulary.target_tokens:
+            write_target_tokens(folder / SERVED, shortlist(network, vocabulary, examples))
         facts |= options.model_dump(exclude={"prompt", "average"}) | asdict(outcome)
-        return self._export(network.cpu(), vocabulary), facts | {
+        return folder, facts | {
+            "decoder_layers": options.decoder_layers or parent.decoder_layers,
             "epochs": round(outcome.steps / len(schedule.batches), 2),
             "learning_rate": schedule.learning_rate,
             "batch_tokens": schedule.batch_tokens,
@@ -101,6 +90,31 @@ class Run:
     def _prompt(self) -> str:
         given = self.options.prompt
         return self.parent.prompts.get(self.data.target_lang, "") if given is None else given
+
+    def _extend_vocabulary(self) -> tuple[Vocabulary, range, bool]:
+        """Also the rows that it gained, and whether the network has a language to learn."""
+        parent, data, known = self.parent, self.data, self.parent.vocabulary
+        reads, writes = data.source_lang in parent.sources, data.target_lang in parent.prompts
+        vocabulary = extended(known, data.train, knows_source=reads, knows_target=writes)
+        added = [index for token, index in vocabulary.ids.items() if token not in known.ids]
+        is_new = (
+            vocabulary.source_model != known.source_model
+            or vocabulary.target_model != known.target_model
+            or (bool(parent.sources) and not (reads and writes))
+        )
+        return vocabulary, range(added[0], added[-1] + 1) if added else range(0), is_new
+
+    def _network(self, new_rows: range, examples: list[Example]) -> Network:
+        options = self.options
+        set_seed(options.seed)
+        network = self.parent.load(random_weights=options.random_weights)
+        if options.decoder_layers:
+            prune_decoder(network, options.decoder_layers)
+        if new_rows:
+            insert_rows(network, new_rows, [] if options.random_weights else examples)
+        all_but_padding = range(1, network.config.vocab_size - 1)
+        freeze(network, options.freeze_layers, all_but_padding if options.random_weights else new_rows)
+        return network
 
     def _encode(self, vocabulary: Vocabulary) -> tuple[list[Example], list[Example]]:
         train, dev = (encode(pairs, vocabulary, self._prompt) for pairs in (self.data.train, self.data.dev))

@@ -11,6 +11,7 @@ _BATCH_TOKENS, _SMALLEST_BATCH_TOKENS, _FEWEST_BATCHES = 2048, 256, 30
 _EPOCHS, _EPOCHS_FOR_A_NEW_LANGUAGE = 2, 6
 _FEWEST_STEPS, _MOST_EPOCHS = 100, 30
 _LEARNING_RATES = {"marian": 1e-3, "t5": 3e-3, "new language": 6e-3, "random weights": 2e-2}
+_FASTER_IF_PRUNED = 2
 _EVALUATIONS, _LONGEST_INTERVAL, _SHORTEST_INTERVAL = 10, 500, 10
 
 
@@ -31,6 +32,7 @@ def plan(examples: Sequence[Example], options: TrainingOptions, family: str, *, 
     batches = in_batches(examples, tokens, options.seed)
     start = "random weights" if options.random_weights else "new language" if is_new else family
     usual_epochs = _EPOCHS if start == family else _EPOCHS_FOR_A_NEW_LANGUAGE
+    is_pruned = start == family and options.decoder_layers
     epochs = options.epochs or max(usual_epochs, min(_MOST_EPOCHS, _FEWEST_STEPS / len(batches)))
     steps = options.steps or math.ceil(epochs * len(batches))
     # Dropout slows learning, and pays only once pairs are seen again and again.
@@ -40,6 +42,6 @@ def plan(examples: Sequence[Example], options: TrainingOptions, family: str, *, 
         tokens,
         steps,
         max(_SHORTEST_INTERVAL, min(_LONGEST_INTERVAL, math.ceil(steps / _EVALUATIONS))),
-        options.learning_rate or _LEARNING_RATES[start],
+        options.learning_rate or _LEARNING_RATES[start] * (_FASTER_IF_PRUNED if is_pruned else 1),
         usual_dropout if options.dropout is None else options.dropout,
     )

@@ -3,7 +3,7 @@
 import io
 import json
 from collections import Counter
-from collections.abc import Sequence
+from collections.abc import Mapping, Sequence
 from dataclasses import dataclass
 from functools import cached_property
 from pathlib import Path
@@ -54,7 +54,13 @@ class Vocabulary:
         (folder / _TARGET_TOKENIZER).write_bytes(self.target_model)
         (folder / _TOKEN_IDS).write_text(json.dumps(self.ids))
         if self.target_tokens:
-            (folder / TARGET_TOKENS).write_bytes(f"\t{' '.join(self.writable)}\n".encode())
+            write_target_tokens(folder, {"": self.target_tokens})
+
+
+def write_target_tokens(folder: Path, allowed: Mapping[str, Sequence[str]]) -> None:
+    """CTranslate2's vocabulary map: a source token, or none for any, and the target tokens that it allows."""
+    lines = (f"{source}\t{' '.join(targets)}\n" for source, targets in allowed.items() if targets)
+    (folder / TARGET_TOKENS).write_bytes("".join(lines).encode())
 
 
 def read_vocabulary(folder: Path, rows: int) -> Vocabulary:
@@ -64,7 +70,7 @@ def read_vocabulary(folder: Path, rows: int) -> Vocabulary:
         source, target = (folder / SOURCE_TOKENIZER).read_bytes(), (folder / _TARGET_TOKENIZER).read_bytes()
     elif (folder / _T5_TOKENIZER).exists():
         source = target = (folder / _T5_TOKENIZER).read_bytes()
-        tokens = _pieces(source)
+        tokens = pieces_of(source)
     else:
         raise InputError(
             f"The base model's tokenizer is missing: it needs {_T5_TOKENIZER}, "
@@ -88,12 +94,12 @@ def extended(
     read, share = _missing_letters(vocabulary.source, sources, targets)
     if share > _MOST_UNSPELLABLE and not knows_source:
         source_model = _learn(sources, normalization="nmt_nfkc")
-        read = _pieces(source_model)
+        read = pieces_of(source_model)
     written, share = _missing_letters(vocabulary.target, targets, sources)
     target_tokens = vocabulary.target_tokens and (*vocabulary.target_tokens, *written)
     if share > _MOST_UNSPELLABLE and not knows_target:
         target_model = _learn(targets, normalization="identity")
-        written = _pieces(target_model)
+        written = pieces_of(target_model)
         target_tokens = (END, *written)
 
     tokens = vocabulary.tokens
@@ -139,6 +145,6 @@ def _learn(texts: Sequence[str], normalization: str) -> bytes:
     return proto.getvalue()
 
 
-def _pieces(model: bytes) -> list[str]:
+def pieces_of(model: bytes) -> list[str]:
     processor = SentencePieceProcessor(model_proto=model)
     return [processor.id_to_piece(index) for index in range(len(processor))]

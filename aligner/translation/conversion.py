@@ -13,7 +13,7 @@ from aligner.translation.catalog import Model
 from aligner.translation.finetuned import SERVED
 
 SOURCE_TOKENIZER = "source.spm"
-TARGET_TOKENS = "vmap.txt"  # where a model has it, CTranslate2 writes no other tokens
+TARGET_TOKENS = "vmap.txt"  # where a model has it, CTranslate2 writes only the tokens that it allows
 
 # The source tokenizer first and the weights last.
 # Repositories hold much more, such as the weights for other frameworks.

@@ -39,6 +39,21 @@ def test_a_given_dev_set_is_taken_out_of_training():
     assert data.left_out == {"sharing a sentence with the dev set": 2}
 
 
+@pytest.mark.parametrize("seed", range(3))
+def test_synthetic_pairs_leave_the_dev_set_as_it_is_and_cannot_leak_it(seed):
+    real = [Pair(f"real {number}", f"echt {number}") for number in range(40)]
+    made = [Pair(f"made {number}", f"echt {number}") for number in range(100)]
+    alone, both = (prepare_data(real, None, "en", "de", seed, extra) for extra in (None, made))
+    assert both.dev == alone.dev
+    held_out = {pair.target for pair in both.dev}
+    assert set(both.train) == {pair for pair in real + made if pair.target not in held_out}
+
+
+def test_synthetic_pairs_that_run_the_other_way_are_refused():
+    with pytest.raises(InputError, match="synthetic corpus seem swapped"):
+        prepare_data([Pair(ENGLISH, GERMAN)], None, "en", "de", 0, [Pair(GERMAN, ENGLISH)])
+
+
 @pytest.mark.parametrize(
     ("lang", "expected"), [("zh-CN", {"我们读书", "猫在睡觉"}), ("zh-TW", {"我們讀書", "貓在睡覺"})]
 )

@@ -1,5 +1,7 @@
 """On t5-small's real tokenizer, and on tiny random networks."""
 
+from dataclasses import replace
+
 import pytest
 import torch
 from transformers import T5Config, T5ForConditionalGeneration
@@ -10,7 +12,9 @@ from aligner.training.checkpoints import Snapshots
 from aligner.training.embeddings import insert_rows
 from aligner.training.examples import Example, collate, encode
 from aligner.training.export import export
+from aligner.training.network import prune_decoder
 from aligner.training.parent import find_parent
+from aligner.training.shortlist import shortlist
 from aligner.training.speed import set_dropout
 from aligner.training.vocabulary import Vocabulary, extended, read_vocabulary
 from aligner.translation.engine import Engine
@@ -24,9 +28,9 @@ def t5_vocabulary():
     return read_vocabulary(find_parent("t5-small", "en", "de").folder, 32128)
 
 
-def tiny_t5(rows):
+def tiny_t5(rows, layers=1):
     torch.manual_seed(0)
-    shape = {"d_model": 32, "d_kv": 16, "d_ff": 32, "num_layers": 1, "num_heads": 2}
+    shape = {"d_model": 32, "d_kv": 16, "d_ff": 32, "num_layers": layers, "num_heads": 2}
     return T5ForConditionalGeneration(T5Config(vocab_size=rows, decoder_start_token_id=0, **shape)).eval()
 
 
@@ -80,6 +84,35 @@ def test_a_model_for_a_new_language_writes_only_that_language(t5_vocabulary, tmp
     written = "".join(output.text for output in Engine(tmp_path / "int8").translate(["cat", "house"], "", 2))
     assert set() < set(written) <= set("猫狗鸟X0123456789")
     assert read_vocabulary(tmp_path / "weights", len(vocabulary.tokens)) == vocabulary
+
+
+@pytest.mark.parametrize(("count", "kept"), [(1, [0]), (2, [0, 5]), (3, [0, 2, 5]), (6, range(6))])
+def test_a_pruned_network_keeps_evenly_spaced_layers_and_loads_again(count, kept, tmp_path):
+    network = tiny_t5(20, layers=6)
+    layers = list(network.decoder.block)
+    prune_decoder(network, count)
+    assert list(network.decoder.block) == [layers[index] for index in kept]
+
+    network.save_pretrained(tmp_path)
+    batch = collate([Example([5, 6, 7, 1], [8, 9, 1])])
+    loaded = T5ForConditionalGeneration.from_pretrained(tmp_path)
+    found = loss.Objective(Vocabulary((), b"", b"")).loss(network, batch)
+    torch.testing.assert_close(found, loaded(**batch).loss)
+
+
+def test_a_shortlist_can_copy_a_name_and_write_a_word_that_training_lacks(t5_vocabulary):
+    # The real embeddings, of few enough tokens for a quick search.
+    needed = t5_vocabulary.source.tokenize("Obama hospital Krankenhaus Hund Xqyzß")
+    tokens = tuple(dict.fromkeys([*t5_vocabulary.tokens[:3000], *needed, *"Xqyzß"]))
+    network = find_parent("t5-small", "en", "de").load()
+    network.shared.weight.data = network.shared.weight[[t5_vocabulary.ids[token] for token in tokens]]
+    vocabulary = replace(t5_vocabulary, tokens=tokens)
+
+    allowed = shortlist(network, vocabulary, encode([Pair("dog", "Hund")], vocabulary, ""))
+    assert {"▁Hund", "</s>", "▁", *"Xqyzß"} <= set(allowed[""])
+    assert not {"▁Obama", "▁Krankenhaus"} & set(allowed[""])
+    assert "▁Obama" in allowed["▁Obama"]
+    assert "▁Krankenhaus" in allowed["▁hospital"]
 
 
 def test_training_sees_placeholders_as_serving_does(t5_vocabulary):

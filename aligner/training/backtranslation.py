@@ -1,0 +1,50 @@
+"""Back-translation: real targets, sources that a model made from them, and the filter's verdict on both."""
+
+from collections.abc import Sequence
+from dataclasses import dataclass
+
+from aligner.filtering.criteria import Criteria
+from aligner.filtering.filter import Filtered, filter_pairs
+from aligner.formats import write_corpus
+from aligner.formats.streams import StrPath
+from aligner.pair import Pair
+from aligner.progress import Progress, silent
+from aligner.training.synthetic import Assignment, Text
+
+
+@dataclass(frozen=True)
+class BackTranslated:
+    model: str
+    untranslated: int  # sentences that the model failed on, and the filter never saw
+    filtered: Filtered
+
+
+def backtranslate(
+    text: Text,
+    output: StrPath | Sequence[StrPath],
+    *,
+    source_lang: str,
+    target_lang: str | None = None,
+    model: str | None = None,
+    criteria: Criteria | None = None,
+    format: str | None = None,
+    progress: Progress = silent,
+) -> BackTranslated:
+    """The languages are those of the pairs: `text` is in the target's, and `model` goes the other way."""
+    work = Assignment.of(text, target_lang, source_lang, model)
+    target_lang = target_lang or work.source
+    with (
+        write_corpus(output, source_lang=source_lang, target_lang=target_lang, format=format) as writer,
+        work.translated(progress) as reverse,
+    ):
+        pairs = [Pair(pair.target, pair.source) for pair in reverse]
+        filtered = filter_pairs(
+            pairs,
+            source_lang=source_lang,
+            target_lang=target_lang,
+            progress=progress,
+            **dict(criteria or Criteria()),
+        )
+        for kept in filtered.kept:
+            writer.write(pairs[kept.index])
+    return BackTranslated(work.model.name, len(work.sentences) - len(pairs), filtered)

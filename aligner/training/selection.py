@@ -1,0 +1,92 @@
+"""The pairs of a corpus that are nearest to a sample of a domain."""
+
+import heapq
+from collections.abc import Iterator, Sequence
+from dataclasses import dataclass
+from itertools import islice
+
+import numpy as np
+
+from aligner.arrays import Floats, normalized
+from aligner.embedding.loading import load_encoder
+from aligner.errors import InputError
+from aligner.filtering.corpus import SHARD_SIZE, survey
+from aligner.filtering.criteria import Criteria
+from aligner.formats import Record, write_corpus
+from aligner.formats.corpus import as_paths
+from aligner.formats.corpus_input import CorpusInput
+from aligner.formats.output import refuse_overwriting
+from aligner.formats.streams import StrPath
+from aligner.progress import Progress, silent
+from aligner.text.detection import detect
+from aligner.text.languages import base_language
+from aligner.training.synthetic import Text, distinct_sentences
+
+_NEIGHBOURS = 10
+_LARGEST_SAMPLE = 5000
+
+
+@dataclass(frozen=True)
+class Selected:
+    kept: int
+    total: int  # of the pairs with two sides
+    side: str  # the one that was compared with the sample
+
+
+class Domain:
+    def __init__(self, sentences: Sequence[str]) -> None:
+        self._encoder = load_encoder()
+        self._sample = self._vectors(sentences[:: (len(sentences) - 1) // _LARGEST_SAMPLE + 1])
+
+    def nearness(self, texts: Sequence[str]) -> Floats:
+        """The mean cosine to the nearest few of the sample: unlike its centre, that suits several topics."""
+        cosines = self._vectors(texts) @ self._sample.T
+        count = min(_NEIGHBOURS, len(self._sample))
+        means: Floats = np.partition(cosines, -count)[:, -count:].mean(1)
+        return means
+
+    def _vectors(self, texts: Sequence[str]) -> Floats:
+        found = {index: embedding.vector for index, embedding in self._encoder.embed(texts)}
+        return normalized(
+            np.stack([found[index] for index in range(len(texts))]) - self._encoder.sentence_mean
+        )
+
+
+def select(
+    corpus: CorpusInput,
+    output: StrPath | Sequence[StrPath],
+    *,
+    sample: Text,
+    best: int,
+    format: str | None = None,
+    progress: Progress = silent,
+) -> Selected:
+    """Write the `best` pairs, in their order. Only those are held in memory."""
+    if best < 1:
+        raise InputError("The number of pairs to select must be 1 or more")
+    refuse_overwriting(corpus.files, as_paths(output))
+    sentences = distinct_sentences(sample, None, "sample")
+    with corpus.open() as opened:
+        _, judge, _ = survey(opened, Criteria())  # TMX and XLIFF need the languages
+        side = "target" if base_language(detect(sentences)) == base_language(judge.target_lang) else "source"
+        with write_corpus(output, like=opened, format=format) as writer:
+            nearest: list[tuple[float, int, Record]] = []
+            total = 0
+            for total, (score, record) in enumerate(_scored(opened.records, Domain(sentences), side), 1):
+                keep = heapq.heappush if total <= best else heapq.heappushpop
+                keep(nearest, (score, -total, record))  # of equals, the earlier stays
+                progress("Comparing", total, None)
+            for _, _, record in sorted(nearest, key=lambda entry: -entry[1]):
+                writer.write(record)
+    return Selected(len(nearest), total, side)
+
+
+def _scored(records: Iterator[Record], domain: Domain, side: str) -> Iterator[tuple[float, Record]]:
+    usable = (
+        each
+        for each in records
+        if not each.malformed and each.pair.source.strip() and each.pair.target.strip()
+    )
+    while shard := list(islice(usable, SHARD_SIZE)):
+        scores = domain.nearness([getattr(record.pair, side) for record in shard])
+        yield from zip(scores.tolist(), shard, strict=True)
