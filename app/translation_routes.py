@@ -5,9 +5,14 @@ from typing import Annotated
 from fastapi import APIRouter, Body, Request
 from pydantic import BaseModel, ConfigDict, Field
 
-from aligner.translation.translate import DEFAULT_BEAM_SIZE, MAX_BEAM_SIZE, Translation, translate
+from aligner.memory.lookup import DEFAULT_MATCHES, MAX_MATCHES
+from aligner.translation.glossary import Term
+from aligner.translation.results import Translation
+from aligner.translation.translate import DEFAULT_BEAM_SIZE, MAX_BEAM_SIZE, translate
 
+from . import memory_routes
 from .reply import Reply
+from .sentence_limits import RunningText
 from .work import run_for
 
 router = APIRouter()
@@ -26,6 +31,15 @@ class TranslateRequest(BaseModel):
         default=None, description="A name from GET /models; the pair's default when left out"
     )
     beam_size: int = Field(default=DEFAULT_BEAM_SIZE, ge=1, le=MAX_BEAM_SIZE)
+    memory: bool | str | list[str] = Field(
+        default=True, description="true for all memories, false for none, or names from GET /memories"
+    )
+    max_matches: int = Field(
+        default=DEFAULT_MATCHES, ge=0, le=MAX_MATCHES, description="How many matches a segment lists"
+    )
+    glossary: dict[str, str] | list[Term] = Field(
+        default={}, description="Terms and their required translations"
+    )
 
 
 TRANSLATE_EXAMPLES = {
@@ -42,6 +56,16 @@ TRANSLATE_EXAMPLES = {
             "model": "t5-small",
         },
     },
+    "glossary": {
+        "summary": "With a glossary",
+        "value": {
+            "text": "The ferry waits in the harbour.",
+            "source_lang": "en",
+            "target_lang": "fr",
+            "model": "t5-small",
+            "glossary": {"ferry": "navette"},
+        },
+    },
 }
 
 
@@ -49,8 +73,9 @@ TRANSLATE_EXAMPLES = {
 async def post_translate(
     request: Request, body: Annotated[TranslateRequest, Body(openapi_examples=TRANSLATE_EXAMPLES)]
 ) -> Reply:
-    """Sentence by sentence. A model is downloaded and converted the first time that it is asked for."""
-    texts = [body.text] if isinstance(body.text, str) else body.text
-    return await run_for(
-        request, lambda progress: Reply(translate(**body.model_dump(), progress=progress)), len(texts)
-    )
+    """Exact matches come from the memory, and the rest from a model, which is downloaded on first use."""
+    texts = RunningText([body.text] if isinstance(body.text, str) else body.text, body.source_lang)
+    return await run_for(request, lambda progress: Reply(translate(**dict(body), progress=progress)), texts)
+
+
+router.include_router(memory_routes.router)

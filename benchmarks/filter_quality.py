@@ -141,7 +141,12 @@ def ablation(folder: Path) -> None:
     ablate("English-German, gloss", "de", *german)
     for pairs, *_ in german:
         translations = translate(
-            [pair.source for pair in pairs], source_lang="en", target_lang="de", model="t5-small", beam_size=1
+            [pair.source for pair in pairs],
+            source_lang="en",
+            target_lang="de",
+            model="t5-small",
+            beam_size=1,
+            memory=False,
         ).translation
         pairs[:] = [
             replace(pair, source_translation=text) for pair, text in zip(pairs, translations, strict=True)

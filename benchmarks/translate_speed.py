@@ -54,12 +54,14 @@ def transformers() -> Iterator[Translator]:
 
 @contextmanager
 def library() -> Iterator[Translator]:
-    yield lambda texts: list(translate(texts, source_lang="en", target_lang="de", model=MODEL).translation)
+    yield lambda texts: list(
+        translate(texts, source_lang="en", target_lang="de", model=MODEL, memory=False).translation
+    )
 
 
 @contextmanager
 def http() -> Iterator[Translator]:
-    options = {"source_lang": "en", "target_lang": "de", "model": MODEL}
+    options = {"source_lang": "en", "target_lang": "de", "model": MODEL, "memory": False}
     with running_server() as post:
         yield lambda texts: post("/translate", {"text": texts, **options})["translation"]
 

@@ -21,7 +21,7 @@ def with_translations(pairs: Sequence[Pair], model: str, source_lang: str, targe
         field = f"{side}_translation"
         lacking = [index for index, pair in enumerate(filled) if not getattr(pair, field)]
         texts = [getattr(filled[index], side).strip() for index in lacking]
-        made = translate(texts, source_lang=origin, target_lang=goal, model=model).translation
+        made = translate(texts, source_lang=origin, target_lang=goal, model=model, memory=False).translation
         for index, text in zip(lacking, made, strict=True):
             filled[index] = replace(filled[index], **{field: text})
     return filled

@@ -34,7 +34,8 @@ def lay_out(text: str, sentences: Sequence[Sentence], translations: Mapping[str,
         if parts and gap in ("", " "):  # whether sentences are spaced is up to the target language
             is_spaced = len(join_sentences([parts[-1], translation])) > len(parts[-1].strip() + translation)
             gap = " " * is_spaced
-        parts += [gap, _wrap_like(text[sentence.start : sentence.end], translation)]
+        span = text[sentence.start : sentence.end]
+        parts += [gap, translation if span == sentence.text else _wrap_like(span, translation)]
         end = sentence.end
     return "".join([*parts, text[end:]])
 

@@ -67,7 +67,7 @@ def choose(texts: Sequence[str], source_lang: str | None, target: str, name: str
     source = canonical(source_lang) if source_lang else UNDETERMINED
     is_detected = bool(able) and source == UNDETERMINED
     if is_detected:
-        source = _detect_among(texts, {source for model in able for source in model.sources})
+        source = detect_among(texts, {source for model in able for source in model.sources})
     for model in able:
         if source in (*model.sources, UNDETERMINED):  # text with no letters suits any model
             return model, source
@@ -79,7 +79,7 @@ def choose(texts: Sequence[str], source_lang: str | None, target: str, name: str
     raise InputError(f"{subject}{origin} to {target}{hint}. Choose from: {', '.join(pairs)}")
 
 
-def _detect_among(texts: Sequence[str], possible: set[str]) -> str:
+def detect_among(texts: Sequence[str], possible: set[str]) -> str:
     detected = detect(texts)
     if detected in (*possible, UNDETERMINED) or sum(map(text_length, texts)) > _SHORT_TEXT:
         return detected

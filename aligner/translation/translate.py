@@ -1,39 +1,25 @@
-"""Translation, sentence by sentence."""
+"""Translation: exact matches from the memory, and the rest by a model, sentence by sentence."""
 
-from collections.abc import Callable
+from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cache
-from typing import NamedTuple
 
-from aligner.errors import InputError
+from aligner.errors import InputError, ModelUnavailableError
+from aligner.memory.lookup import DEFAULT_MATCHES, MAX_MATCHES, Choice, Lookup, looking_up
 from aligner.progress import Progress, silent
-from aligner.text.languages import base_language, canonical
-from aligner.text.measures import text_length
-from aligner.text.numbers import numbers_disagree
-from aligner.text.sentences import join_sentences, split_sentences
+from aligner.text.languages import UNDETERMINED, canonical
+from aligner.text.sentences import split_sentences
 from aligner.translation.catalog import Model
-from aligner.translation.chinese import tidy_chinese
 from aligner.translation.conversion import converted_folder
-from aligner.translation.engine import Engine, load
-from aligner.translation.guards import FEW_WORDS, vet
-from aligner.translation.layout import lay_out, split_to_fit
-from aligner.translation.masking import PLACEHOLDER, has_words, mask
-from aligner.translation.registry import all_models, choose, default_names, models_for
+from aligner.translation.decoding import Run
+from aligner.translation.draft import Draft
+from aligner.translation.engine import load
+from aligner.translation.forcing import translate_with_terms
+from aligner.translation.glossary import Glossary, Terms
+from aligner.translation.recall import Recall, recognised_language
+from aligner.translation.registry import all_models, choose, default_names, detect_among, models_for
+from aligner.translation.results import Translation
 
 DEFAULT_BEAM_SIZE, MAX_BEAM_SIZE = 4, 16
-
-# Models saw few longer sentences in training, and drop clauses from them.
-_LONGEST_INPUT_TOKENS = 100
-_SECOND_TRY = "translating again"
-
-
-@dataclass(frozen=True, slots=True)
-class Translation:
-    translation: str | list[str]
-    source_lang: str
-    target_lang: str
-    model: str
-    untranslated: tuple[str, ...] = ()  # sentences that the model failed on, wholly or in part
 
 
 @dataclass(frozen=True, slots=True)
@@ -68,14 +54,31 @@ def translate(
     source_lang: str | None = None,
     model: str | None = None,
     beam_size: int = DEFAULT_BEAM_SIZE,
+    memory: Choice = True,
+    max_matches: int = DEFAULT_MATCHES,
+    glossary: Terms = (),
     progress: Progress = silent,
 ) -> Translation:
-    """Translate a text, or each text of a list. `model` is a name from `list_models`."""
+    """Translate a text, or each text of a list. `model` is a name from `list_models`.
+
+    `memory` is True for all memories, False for none, or names. `glossary` maps terms to their translations.
+    """
     if not 1 <= beam_size <= MAX_BEAM_SIZE:
         raise InputError(f"beam_size must be from 1 to {MAX_BEAM_SIZE}, not {beam_size}")
-    target = canonical(target_lang)
-    chosen, source = choose([text] if isinstance(text, str) else text, source_lang, target, model)
-    return translate_with(chosen, text, source, target, beam_size, progress)
+    if not 0 <= max_matches <= MAX_MATCHES:
+        raise InputError(f"max_matches must be from 0 to {MAX_MATCHES}, not {max_matches}")
+    texts, target, terms = _as_list(text), canonical(target_lang), Glossary(glossary)
+    given = canonical(source_lang) if source_lang else UNDETERMINED
+    with looking_up(memory, None if given == UNDETERMINED else given, target) as lookup:
+        source = likely_source(texts, target, lookup) if lookup and given == UNDETERMINED else given
+        if lookup and (lookup := lookup.from_language(source)).parts:
+            draft = _recalled(texts, source, target, terms, lookup, max_matches, progress)
+        else:
+            draft = None
+    if draft is None:
+        chosen, source = choose(texts, source_lang, target, model)
+        return translate_with(chosen, text, source, target, beam_size, progress, terms)
+    return draft.result(text, *_complete(draft, model, beam_size, progress))
 
 
 def translate_with(
@@ -85,92 +88,79 @@ def translate_with(
     target: str,
     beam_size: int = DEFAULT_BEAM_SIZE,
     progress: Progress = silent,
+    glossary: Glossary | None = None,
 ) -> Translation:
-    """With a model that need not be installed, between canonical languages."""
-    texts = [text] if isinstance(text, str) else text
-    sentences = [split_sentences(each, source) for each in texts]
-    translations = {sentence.text: sentence.text for each in sentences for sentence in each}
-    untranslated: list[str] = []
-    if wanted := [sentence for sentence in translations if any(map(str.isalpha, sentence))]:
-        others = [other.name for other in models_for(source, target) if other.name != chosen.name]
-        run = _Run(load(chosen, progress, others), chosen.targets[target], target, beam_size, progress)
-        found, untranslated = run.translate_sentences(wanted)
-        translations |= found
-
-    outputs = [lay_out(*each, translations) for each in zip(texts, sentences, strict=True)]
-    shaped = outputs[0] if isinstance(text, str) else outputs
-    return Translation(shaped, source, target, chosen.name, tuple(untranslated))
+    """With a model that need not be installed, between canonical languages, and with no memory."""
+    sentences = [split_sentences(each, source) for each in _as_list(text)]
+    draft = Draft(sentences, source, target, glossary or Glossary(()))
+    _run_model(draft, chosen, beam_size, progress)
+    return draft.result(text, chosen.name)
 
 
-class _Part(NamedTuple):
-    text: str
-    is_translated: bool
+def likely_source(texts: Sequence[str], target: str, lookup: Lookup | None) -> str:
+    """Detection that favours the languages from which a model or a memory can translate."""
+    possible = {source for source, goal in default_names() if goal == target}
+    if lookup is None:
+        return detect_among(texts, possible)
+    return recognised_language(lookup, texts) or detect_among(
+        texts, possible | {part.source for part in lookup.parts}
+    )
 
 
-@dataclass(frozen=True)
-class _Run:
-    engine: Engine
-    prompt: str
-    target: str
-    beam_size: int
-    progress: Progress
-
-    def translate_sentences(self, sentences: list[str]) -> tuple[dict[str, str], list[str]]:
-        """Each sentence's translation, and the sentences in which some of the source had to stay."""
-        can_read = cache(self.engine.tokenizer.can_read)
-        translations, untranslated = self._translate_masked(sentences, can_read, "translating")
-        # A changed number reads well and misleads. Behind a placeholder, it cannot change.
-        if wrong := [
-            sentence for sentence in sentences if numbers_disagree(sentence, translations[sentence])
-        ]:
-            again, failed = self._translate_masked(
-                wrong, lambda word: can_read(word) and not any(map(str.isdigit, word)), _SECOND_TRY
+def _recalled(
+    texts: list[str],
+    source: str,
+    target: str,
+    glossary: Glossary,
+    lookup: Lookup,
+    limit: int,
+    progress: Progress,
+) -> Draft:
+    recall, segments = Recall(lookup, source), []
+    for count, each in enumerate(texts, 1):
+        segments.append(recall.cut(each))
+        progress("exact matches", count, len(texts))
+    draft = Draft(segments, source, target, glossary)
+    distinct = draft.distinct()
+    for count, each in enumerate(distinct, 1):
+        if each in recall.exact:
+            draft.put(each, recall.exact[each].target, "memory")
+        if limit:
+            draft.matches[each] = (
+                lookup.exact(each, limit) if each in recall.exact else lookup.search(each, limit)
             )
-            translations |= again
-            untranslated = [sentence for sentence in untranslated if sentence not in again] + failed
-        return translations, untranslated
-
-    def _translate_masked(
-        self, sentences: list[str], can_read: Callable[[str], bool], stage: str
-    ) -> tuple[dict[str, str], list[str]]:
-        masks = {sentence: mask(sentence, can_read) for sentence in sentences}
-        pieces = {masked.text: split_to_fit(masked.text, self._fits) for masked in masks.values()}
-        done = self._decode([piece for each in pieces.values() for piece in each], stage)
-
-        translations, untranslated = {}, []
-        for sentence, masked in masks.items():
-            parts = [part for piece in pieces[masked.text] for part in done[piece]]
-            joined = join_sentences(part.text for part in parts)
-            if base_language(self.target) == "zh":
-                joined = tidy_chinese(joined, self.target)
-            is_translated = any(part.is_translated for part in parts)
-            translations[sentence] = masked.restore(joined) if is_translated else sentence
-            if not is_translated or any(has_words(part.text) and not part.is_translated for part in parts):
-                untranslated.append(sentence)
-        return translations, untranslated
-
-    def _fits(self, text: str) -> bool:
-        return len(self.engine.tokenizer.tokenize(text)) <= _LONGEST_INPUT_TOKENS
-
-    def _decode(self, pieces: list[str], stage: str) -> dict[str, list[_Part]]:
-        """A piece whose output is unsound is translated in smaller parts, or in the end stays as it is."""
-        done = {piece: [_Part(piece, is_translated=False)] for piece in pieces}
-        wanted = list(filter(has_words, done))
-        retries: dict[str, list[str]] = {}
-        for count, output in enumerate(self.engine.translate(wanted, self.prompt, self.beam_size), 1):
-            if sound := vet(output.source, output.text, is_complete=output.is_complete):
-                done[output.source] = [_Part(sound, is_translated=True)]
-            elif len(smaller := _cut_up(output.source)) > 1:
-                retries[output.source] = smaller
-            self.progress(stage, count, len(wanted))
-        if retries:
-            again = self._decode([piece for each in retries.values() for piece in each], _SECOND_TRY)
-            for piece, smaller in retries.items():
-                done[piece] = [part for each in smaller for part in again[each]]
-        return done
+            progress("fuzzy matches", count, len(distinct))
+    return draft
 
 
-def _cut_up(piece: str) -> list[str]:
-    if PLACEHOLDER.search(piece):
-        return [part.strip() for part in PLACEHOLDER.split(piece) if part.strip()]
-    return split_to_fit(piece, lambda part: len(part) < len(piece) or text_length(part) <= FEW_WORDS)
+def _complete(
+    draft: Draft, name: str | None, beam_size: int, progress: Progress
+) -> tuple[str | None, str | None]:
+    """Gives the model's name, and a warning if it was missed. Exact matches are returned without it."""
+    chosen = None
+    try:
+        chosen, _ = choose([], draft.source, draft.target, name)
+        _run_model(draft, chosen, beam_size, progress)
+    except (InputError, ModelUnavailableError) as error:
+        # A model that was named wrongly is the caller's mistake, and `progress` may raise to cancel.
+        is_absence = isinstance(error, ModelUnavailableError) or not (name or chosen)
+        if not is_absence or (draft.wanted() and "memory" not in draft.origins.values()):
+            raise
+        draft.failed = draft.wanted()
+        return chosen.name if chosen else None, str(error) if draft.failed else None
+    return chosen.name, None
+
+
+def _run_model(draft: Draft, chosen: Model, beam_size: int, progress: Progress) -> None:
+    if not (wanted := draft.wanted()):
+        return
+    others = [other.name for other in models_for(draft.source, draft.target) if other.name != chosen.name]
+    run = Run(load(chosen, progress, others), chosen.targets[draft.target], draft.target, beam_size, progress)
+    translations, draft.failed = translate_with_terms(run.translate_sentences, wanted, draft.glossary)
+    failed = set(draft.failed)
+    for sentence, translation in translations.items():
+        draft.put(sentence, translation, "untranslated" if sentence in failed else "model")
+
+
+def _as_list(text: str | list[str]) -> list[str]:
+    return [text] if isinstance(text, str) else text

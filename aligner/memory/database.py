@@ -1,0 +1,83 @@
+"""The SQLite file that holds every memory."""
+
+import sqlite3
+from collections.abc import Iterator
+from contextlib import closing, contextmanager
+from pathlib import Path
+
+from filelock import FileLock
+
+from aligner.errors import AlignerError
+from aligner.settings import Settings
+
+# Covers the tables, and how keys and stems are made.
+FORMAT = 1
+
+# A part is one memory's segments in one pair of languages. Its sides, 0 and 1, serve both directions.
+_SCHEMA = f"""
+BEGIN;
+CREATE TABLE parts (
+    id INTEGER PRIMARY KEY, memory TEXT, lang0 TEXT, lang1 TEXT, code0 TEXT, code1 TEXT,
+    size INTEGER DEFAULT 0, last_stamp INTEGER DEFAULT 0
+);
+CREATE TABLE segments (
+    part INTEGER, number INTEGER, stamp INTEGER, key0 INTEGER, key1 INTEGER, text0 TEXT, text1 TEXT,
+    PRIMARY KEY (part, number), UNIQUE (part, key0, key1)
+);
+CREATE INDEX segments_by_key1 ON segments (part, key1);
+CREATE TABLE postings (
+    part INTEGER, side INTEGER, term TEXT, block INTEGER, data BLOB, PRIMARY KEY (part, side, term, block)
+);
+PRAGMA user_version = {FORMAT};
+COMMIT;
+"""
+
+
+def database_path() -> Path:
+    return Settings().home / "memories.sqlite3"
+
+
+@contextmanager
+def reading() -> Iterator[sqlite3.Connection | None]:
+    """A snapshot, which no import blocks or changes. None while nothing was ever stored."""
+    path = database_path()
+    if not path.exists():
+        yield None
+        return
+    with _connected(path) as database:
+        database.execute("PRAGMA mmap_size = 2000000000")
+        database.execute("BEGIN")
+        yield database if _has_tables(database) else None
+
+
+@contextmanager
+def writing() -> Iterator[sqlite3.Connection]:
+    """One transaction, after any other writer's."""
+    path = database_path()
+    path.parent.mkdir(parents=True, exist_ok=True)
+    with FileLock(f"{path}.lock"), _connected(path) as database:
+        if not _has_tables(database):
+            database.executescript(f"PRAGMA auto_vacuum = FULL; PRAGMA journal_mode = WAL; {_SCHEMA}")
+        database.executescript("PRAGMA secure_delete = ON; PRAGMA cache_size = -64000; BEGIN IMMEDIATE")
+        yield database
+        database.execute("COMMIT")
+        database.execute("PRAGMA wal_checkpoint(TRUNCATE)")  # or deleted text would linger in the log
+
+
+@contextmanager
+def _connected(path: Path) -> Iterator[sqlite3.Connection]:
+    try:
+        with closing(sqlite3.connect(path, isolation_level=None)) as database:
+            yield database
+    except sqlite3.DatabaseError as error:
+        raise AlignerError(f"cannot use {path.name} in ALIGNER_HOME: {error}") from error
+
+
+def _has_tables(database: sqlite3.Connection) -> bool:
+    version: int = database.execute("PRAGMA user_version").fetchone()[0]
+    if version > FORMAT:
+        raise AlignerError(
+            "the translation memories in ALIGNER_HOME are from a later version of bitext-aligner: "
+            "upgrade, or translate with the memory off"
+        )
+    return version > 0

@@ -1,0 +1,95 @@
+"""Sentences through a model, with second tries where its output is unsound."""
+
+from collections.abc import Callable
+from dataclasses import dataclass
+from functools import cache
+from typing import NamedTuple
+
+from aligner.progress import Progress
+from aligner.text.languages import base_language
+from aligner.text.measures import text_length
+from aligner.text.numbers import numbers_disagree
+from aligner.text.sentences import join_sentences
+from aligner.translation.chinese import tidy_chinese
+from aligner.translation.engine import Engine
+from aligner.translation.guards import FEW_WORDS, vet
+from aligner.translation.layout import split_to_fit
+from aligner.translation.masking import PLACEHOLDER, has_words, mask
+
+# Models saw few longer sentences in training, and drop clauses from them.
+_LONGEST_INPUT_TOKENS = 100
+_SECOND_TRY = "translating again"
+
+
+class _Part(NamedTuple):
+    text: str
+    is_translated: bool
+
+
+@dataclass(frozen=True)
+class Run:
+    engine: Engine
+    prompt: str
+    target: str
+    beam_size: int
+    progress: Progress
+
+    def translate_sentences(self, sentences: list[str]) -> tuple[dict[str, str], list[str]]:
+        """Each sentence's translation, and the sentences in which some of the source had to stay."""
+        can_read = cache(self.engine.tokenizer.can_read)
+        translations, untranslated = self._translate_masked(sentences, can_read, "translating")
+        # A changed number reads well and misleads. Behind a placeholder, it cannot change.
+        if wrong := [
+            sentence for sentence in sentences if numbers_disagree(sentence, translations[sentence])
+        ]:
+            again, failed = self._translate_masked(
+                wrong, lambda word: can_read(word) and not any(map(str.isdigit, word)), _SECOND_TRY
+            )
+            translations |= again
+            untranslated = [sentence for sentence in untranslated if sentence not in again] + failed
+        return translations, untranslated
+
+    def _translate_masked(
+        self, sentences: list[str], can_read: Callable[[str], bool], stage: str
+    ) -> tuple[dict[str, str], list[str]]:
+        masks = {sentence: mask(sentence, can_read) for sentence in sentences}
+        pieces = {masked.text: split_to_fit(masked.text, self._fits) for masked in masks.values()}
+        done = self._decode([piece for each in pieces.values() for piece in each], stage)
+
+        translations, untranslated = {}, []
+        for sentence, masked in masks.items():
+            parts = [part for piece in pieces[masked.text] for part in done[piece]]
+            joined = join_sentences(part.text for part in parts)
+            if base_language(self.target) == "zh":
+                joined = tidy_chinese(joined, self.target)
+            is_translated = masked.is_all_fixed or any(part.is_translated for part in parts)
+            translations[sentence] = masked.restore(joined) if is_translated else sentence
+            if not is_translated or any(has_words(part.text) and not part.is_translated for part in parts):
+                untranslated.append(sentence)
+        return translations, untranslated
+
+    def _fits(self, text: str) -> bool:
+        return len(self.engine.tokenizer.tokenize(text)) <= _LONGEST_INPUT_TOKENS
+
+    def _decode(self, pieces: list[str], stage: str) -> dict[str, list[_Part]]:
+        """A piece whose output is unsound is translated in smaller parts, or in the end stays as it is."""
+        done = {piece: [_Part(piece, is_translated=False)] for piece in pieces}
+        wanted = list(filter(has_words, done))
+        retries: dict[str, list[str]] = {}
+        for count, output in enumerate(self.engine.translate(wanted, self.prompt, self.beam_size), 1):
+            if sound := vet(output.source, output.text, is_complete=output.is_complete):
+                done[output.source] = [_Part(sound, is_translated=True)]
+            elif len(smaller := _cut_up(output.source)) > 1:
+                retries[output.source] = smaller
+            self.progress(stage, count, len(wanted))
+        if retries:
+            again = self._decode([piece for each in retries.values() for piece in each], _SECOND_TRY)
+            for piece, smaller in retries.items():
+                done[piece] = [part for each in smaller for part in again[each]]
+        return done
+
+
+def _cut_up(piece: str) -> list[str]:
+    if PLACEHOLDER.search(piece):
+        return [part.strip() for part in PLACEHOLDER.split(piece) if part.strip()]
+    return split_to_fit(piece, lambda part: len(part) < len(piece) or text_length(part) <= FEW_WORDS)
