@@ -20,7 +20,7 @@ from aligner import hardware
 from aligner.arrays import Floats
 from aligner.embedding.backends import LibraryBackend
 from aligner.embedding.encoder import Embedding, Encoder, Frame
-from aligner.embedding.layout import Manifest, int8_backend, read_tokenizer
+from aligner.embedding.layout import Manifest, int8_backend, read_tokenizer, write_tokenizer
 from aligner.errors import InputError, ModelUnavailableError
 from aligner.model_cache import fingerprint
 
@@ -109,7 +109,7 @@ def _save_tokenizer(model: Any, folder: Path) -> None:
         tokenizer.pre_tokenizer = pre_tokenizers.Sequence(
             [tokenizer.pre_tokenizer, pre_tokenizers.Split(longest, "isolated")]
         )
-    tokenizer.save(str(folder / "tokenizer.json"), pretty=False)
+    write_tokenizer(tokenizer, folder)
 
 
 def _frame(model: Any, tokenizer: Tokenizer) -> Frame:
@@ -157,3 +157,5 @@ def _save_int8(model: Any, folder: Path) -> None:
 
     network.config.save_pretrained(folder)
     Converter(str(folder)).convert(str(folder), quantization="int8", force=True)
+    # The model is given ids, and half a million token names would double its loading time.
+    (folder / "vocabulary.json").write_text('["unused"]')

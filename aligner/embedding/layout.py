@@ -7,14 +7,16 @@ from pathlib import Path
 from typing import Self
 
 import numpy as np
-from tokenizers import Tokenizer
+from tokenizers import Tokenizer, models
 
 from aligner.arrays import Floats
 from aligner.embedding.backends import Int8Backend
 from aligner.embedding.encoder import Frame
 
 # Raise the number when these files, or the reference sentences, change.
-CACHE_KIND = "encoders-v1"
+CACHE_KIND = "encoders-v2"
+
+_WORDPIECE_OPTIONS = ("unk_token", "continuing_subword_prefix", "max_input_chars_per_word")
 
 
 @dataclass(frozen=True)
@@ -35,8 +37,25 @@ class Manifest:
             return cls(**fields | {"frame": Frame(**fields["frame"])}), dict(arrays)
 
 
+def write_tokenizer(tokenizer: Tokenizer, folder: Path) -> None:
+    """A WordPiece vocabulary goes into a file of its own, which loads in half the time and memory."""
+    fields = json.loads(tokenizer.to_str())
+    if isinstance(tokenizer.model, models.WordPiece):
+        # Reading trims each line, which would make a token with a space in it shadow another. No word has one.
+        tokens = {
+            index: token for token, index in fields["model"]["vocab"].items() if token.split() == [token]
+        }
+        lines = (tokens.get(index, f"unused {index}") for index in range(max(tokens) + 1))
+        (folder / "vocab.txt").write_bytes("\n".join(lines).encode())
+        fields["model"]["vocab"] = {token["content"]: token["id"] for token in fields["added_tokens"]}
+    (folder / "tokenizer.json").write_text(json.dumps(fields))
+
+
 def read_tokenizer(folder: Path) -> Tokenizer:
     tokenizer = Tokenizer.from_file(str(folder / "tokenizer.json"))
+    if isinstance(tokenizer.model, models.WordPiece):
+        options = {name: getattr(tokenizer.model, name) for name in _WORDPIECE_OPTIONS}
+        tokenizer.model = models.WordPiece(str(folder / "vocab.txt"), **options)
     tokenizer.encode_special_tokens = True  # "[SEP]" in a user's sentence is text
     return tokenizer
 

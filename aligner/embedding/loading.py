@@ -4,7 +4,8 @@ from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
 from functools import cache
 from pathlib import Path
-from threading import Lock
+from threading import Lock, Timer
+from weakref import WeakValueDictionary
 
 from aligner.embedding.backends import Backend, Int8Backend, LibraryBackend
 from aligner.embedding.encoder import Encoder
@@ -13,7 +14,11 @@ from aligner.errors import InputError
 from aligner.model_cache import build_once, cache_folder
 from aligner.settings import Settings
 
+# A truncated copy repeats the word table, which is most of LaBSE, and loads again in a fraction of a second.
+_TRUNCATED_KEPT_SECONDS = 5
+
 _loading = Lock()
+_truncated: WeakValueDictionary[tuple[Encoder, int], Encoder] = WeakValueDictionary()
 
 
 def load_encoder(name: str | None = None) -> Encoder:
@@ -30,7 +35,11 @@ def first_layers(encoder: Encoder, depth: int | None) -> Encoder:
     if not isinstance(encoder.backend, Int8Backend):
         raise InputError(f"{encoder.name} cannot be converted to int8, so it cannot be stopped at a layer.")
     with _loading:
-        return _truncate(encoder, depth)
+        truncated = _truncated[encoder, depth] = _truncated.get((encoder, depth)) or _truncate(encoder, depth)
+    holder = Timer(_TRUNCATED_KEPT_SECONDS, lambda: truncated)
+    holder.daemon = True
+    holder.start()
+    return truncated
 
 
 @cache
@@ -42,22 +51,18 @@ def _load(name: str, folder: Path) -> Encoder:
 
     manifest, arrays = Manifest.read(build_once(folder, build))
     backend: Backend
-    with ThreadPoolExecutor(1) as pool:
-        if manifest.pooling:
+    if manifest.pooling:
+        with ThreadPoolExecutor(1) as pool:
             loading = pool.submit(int8_backend, folder, manifest, arrays)
             tokenizer, backend = read_tokenizer(folder), loading.result()
-        else:
-            from aligner.embedding.conversion import load_original
+    else:
+        from aligner.embedding.conversion import load_original
 
-            tokenizer, backend = (
-                read_tokenizer(folder),
-                LibraryBackend(load_original(name, manifest.revision)),
-            )
+        tokenizer, backend = read_tokenizer(folder), LibraryBackend(load_original(name, manifest.revision))
     means = arrays["token_mean"], arrays["sentence_mean"]
     return Encoder(name, manifest.revision, tokenizer, manifest.frame, backend, *means)
 
 
-@cache
 def _truncate(encoder: Encoder, depth: int) -> Encoder:
     def build(partial: Path) -> None:
         from aligner.embedding.conversion import convert_first_layers

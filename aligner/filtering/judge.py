@@ -10,7 +10,6 @@ from aligner.embedding.loading import load_encoder
 from aligner.embedding.store import EmbeddingStore
 from aligner.filtering.coverage import completeness
 from aligner.filtering.criteria import Criteria
-from aligner.filtering.hypotheses import model_signature, with_translations
 from aligner.filtering.rules import PairRules
 from aligner.pair import Pair
 from aligner.progress import Progress, silent
@@ -75,10 +74,14 @@ class Judge:
     def signature(self, bleu_source: str | None = "gloss", method: str | None = None) -> str:
         """`bleu_source` is None for a run without the encoder."""
         parts = {"version": VERSION}
+        if bleu_source and (model := self.criteria.bleu_model):
+            from aligner.filtering.hypotheses import model_signature
+
+            bleu_source = model_signature(model)
         if bleu_source:
             parts |= {
                 "encoder": f"{self.encoder}@{load_encoder(self.encoder).revision[:8]}",
-                "bleu": model_signature(model) if (model := self.criteria.bleu_model) else bleu_source,
+                "bleu": bleu_source,
                 "weights": ",".join(f"{name}={weight:g}" for name, weight in self.criteria.weights),
                 "threshold": f"{self.criteria.threshold:g}",
             }
@@ -92,6 +95,8 @@ class Judge:
         for start in range(0, len(pairs), _PAIRS_AT_ONCE):
             part = pairs[start : start + _PAIRS_AT_ONCE]
             if model := self.criteria.bleu_model:
+                from aligner.filtering.hypotheses import with_translations  # slow to import, and seldom used
+
                 part = with_translations(part, model, self.source_lang, self.target_lang)
             report = partial(_report_part, progress, start, len(part), len(pairs))
             with nullcontext(known) if known else EmbeddingStore(load_encoder(self.encoder)) as store:

@@ -1,22 +1,39 @@
-"""py3langid, loaded on first use: it takes a second."""
+"""py3langid, unpacked once into the cache: mapping its tables is instant, and unpacking them is not."""
 
 from functools import cache
+from pathlib import Path
 from typing import Any
 
 import numpy as np
 
+from aligner.model_cache import build_once, cache_folder
+
 NO_LANGUAGE = "zxx"  # the model's label for codes, lists of names and the like
 _LABELS = {"nb": "no", "fil": "tl", "ki": "kik"}
 _CODES = {"tl": "fil", "kik": "ki"}
+_PARTS = ("weights", "priors", "labels", "moves", "rows", "features")
 
 
 @cache
 def _model() -> Any:
-    from py3langid.langid import MODEL_FILE, LanguageIdentifier
+    from py3langid.langid import MODEL_DIR, MODEL_FILE, LanguageIdentifier
+    from py3langid.modelio import load_model
 
-    model = LanguageIdentifier.from_model_file(MODEL_FILE, norm_probs=True)
-    model.nb_ptc = model.nb_ptc.astype(np.float32)  # or float16 rows are converted on every call
-    return model
+    packed = MODEL_DIR / MODEL_FILE
+
+    def unpack(folder: Path) -> None:
+        weights, *others = load_model(packed)
+        # As float32, or rows are converted on every call.
+        for name, part in zip(_PARTS, [weights.astype(np.float32), *others], strict=True):
+            np.save(folder / f"{name}.npy", np.asarray(part))
+
+    folder = build_once(cache_folder("languages-v1", f"py3langid-{packed.stat().st_size}"), unpack)
+    weights, priors, labels, moves, rows, features = (
+        np.asarray(np.load(folder / f"{name}.npy", mmap_mode="r")) for name in _PARTS
+    )
+    return LanguageIdentifier(
+        weights, priors, labels.tolist(), moves.data, features.tolist(), norm_probs=True, tk_row=rows.tolist()
+    )
 
 
 @cache
