@@ -1,14 +1,33 @@
+# The API needs a key, as it listens beyond its container's loopback. Put one into .env first:
+#   echo "ALIGNER_API_KEYS=$(openssl rand -hex 24)" > .env
+
+x-aligner: &aligner
+  build: .
+  init: true
+  restart: unless-stopped
+  # Any ALIGNER_* setting may go into this file.
+  env_file:
+    - path: .env
+      required: false
+  # The image keeps ALIGNER_CACHE and HF_HOME under /models, and ALIGNER_HOME at /data.
+  volumes:
+    - models:/models
+    - data:/data
+
 services:
-  aligner:
-    build: .
-    init: true
-    restart: unless-stopped
+  api:
+    <<: *aligner
+    environment:
+      ALIGNER_WORKER: "false"
+      ALIGNER_API_KEYS: ${ALIGNER_API_KEYS:-}
     ports:
       - "127.0.0.1:${PORT:-8000}:8000"
-    # The image keeps ALIGNER_CACHE and HF_HOME under /models, and ALIGNER_HOME at /data.
-    volumes:
-      - models:/models
-      - data:/data
+
+  worker:
+    <<: *aligner
+    command: ["aligner", "worker"]
+    healthcheck:
+      disable: true # the image's check asks the API, and a worker listens on no port
 
 volumes:
   models:

@@ -23,4 +23,4 @@ def is_libretranslate(path: str) -> bool:
 
 
 def takes_uploads(path: str) -> bool:
-    return path == "/jobs" or path.startswith("/memories/")
+    return path == "/jobs" or (path.startswith("/memories/") and path.endswith("/files"))

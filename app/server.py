@@ -68,12 +68,12 @@ async def _lifespan(app: FastAPI) -> AsyncIterator[None]:
 
 def _warm_up(ready: Event) -> None:
     """A first alignment loads the encoder and the compiled kernels. Requests that need them wait for it."""
-    while not ready.is_set():
+    while True:
         try:
             align(**ALIGN_EXAMPLES["document"]["value"])
-        except AlignerError as error:
-            log.error("%s", error)
+            break
+        except Exception as error:  # such as a download that broke off; no user's text is in this one
+            log.error("The encoder did not load: %s", error, exc_info=not isinstance(error, AlignerError))
             time.sleep(_RETRY_SECONDS)
-        else:
-            ready.set()
-            log.info("The encoder is ready.")
+    ready.set()
+    log.info("The encoder is ready.")

@@ -9,7 +9,7 @@ from collections.abc import Callable, Iterator
 from contextlib import contextmanager, suppress
 from functools import partial
 from pathlib import Path
-from typing import Any
+from typing import IO, Any
 from urllib.request import ProxyHandler, Request, build_opener
 
 ALIGNER = str(Path(sys.executable).with_name("aligner"))
@@ -21,24 +21,31 @@ _open = build_opener(ProxyHandler({})).open  # loopback is never behind a proxy
 
 @contextmanager
 def running_server(start_seconds: float = 900) -> Iterator[Post]:
-    """Run `aligner serve` on a free loopback port, and give `post(path, body)`, which returns the reply."""
+    """Run `aligner serve`, and give `post(path, body)`, which returns the reply."""
+    with server_process(start_seconds) as (_, port):
+        yield partial(_post, f"http://127.0.0.1:{port}")
+
+
+@contextmanager
+def server_process(start_seconds: float = 900, log: IO[bytes] | None = None) -> Iterator[tuple[int, int]]:
+    """Run `aligner serve` on a free loopback port until it is ready, and give its process id and port."""
     with socket.create_server(("127.0.0.1", 0)) as probe:
         port = probe.getsockname()[1]
-    url = f"http://127.0.0.1:{port}"
-    with subprocess.Popen([ALIGNER, "serve", "--port", str(port)], stdout=subprocess.DEVNULL) as server:
+    command = [ALIGNER, "serve", "--port", str(port)]
+    with subprocess.Popen(command, stdout=subprocess.DEVNULL, stderr=log) as server:
         try:
-            _wait_until_healthy(server, url, time.monotonic() + start_seconds)
-            yield partial(_post, url)
+            _wait_until_ready(server, f"http://127.0.0.1:{port}", time.monotonic() + start_seconds)
+            yield server.pid, port
         finally:
             server.terminate()
 
 
-def _wait_until_healthy(server: subprocess.Popen[bytes], url: str, deadline: float) -> None:
+def _wait_until_ready(server: subprocess.Popen[bytes], url: str, deadline: float) -> None:
     while server.poll() is None and time.monotonic() < deadline:
-        with suppress(OSError), _open(f"{url}/health", timeout=5):
+        with suppress(OSError), _open(f"{url}/ready", timeout=5):
             return
-        time.sleep(0.1)
-    raise RuntimeError(f"the server did not become healthy (exit status {server.returncode})")
+        time.sleep(0.25)
+    raise RuntimeError(f"the server did not become ready (exit status {server.returncode})")
 
 
 def _post(url: str, path: str, body: dict[str, Any]) -> Any:

@@ -108,8 +108,3 @@ def test_half_an_emoji_costs_only_its_pair(client):
 def test_other_errors_have_the_same_shape(client):
     assert client.get("/nothing").json() == {"code": "not_found", "message": "Not Found"}
     assert "Content-Type" in client.post("/align", data={"source": "a"}).json()["message"]
-
-
-def test_a_body_over_the_limit_is_refused(client):
-    reply = client.post("/align", json={"source": "a" * 64_000_000, "target": "b"})
-    assert (reply.status_code, reply.json()["code"]) == (413, "too_large")

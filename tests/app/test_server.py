@@ -10,14 +10,19 @@ import httpx
 import psutil
 import pytest
 
+KEY = "open-sesame"
+
 
 @pytest.fixture
-def server(command, port):
+def server(command, port, monkeypatch):
+    monkeypatch.setenv("ALIGNER_API_KEYS", KEY)
     number = port.getsockname()[1]
     port.close()
     with (
         subprocess.Popen([*command, "serve", "--port", str(number)]) as process,
-        httpx.Client(base_url=f"http://127.0.0.1:{number}", timeout=600, trust_env=False) as client,
+        httpx.Client(
+            base_url=f"http://127.0.0.1:{number}", timeout=600, trust_env=False, headers={"X-API-Key": KEY}
+        ) as client,
     ):
         try:
             while process.poll() is None:
@@ -48,17 +53,18 @@ def test_it_listens_on_loopback_and_answers_while_busy(server):
 
 
 @pytest.mark.skipif(not shutil.which("chromium"), reason="needs chromium on PATH")
-def test_swagger_ui_runs_the_align_example_with_local_assets(server):
+def test_swagger_ui_runs_the_align_example_with_a_key_and_local_assets(server):
     from playwright.sync_api import expect, sync_playwright
 
     origin, requested = str(server[1].base_url), []
     with sync_playwright() as playwright:
         page = playwright.chromium.launch(executable_path=shutil.which("chromium")).new_page()
         page.on("request", lambda request: requested.append(request.url))
-        page.goto(origin)
-        expect(page.locator(".opblock-post .opblock-summary-path")).to_have_text(
-            ["/align", "/filter", "/translate"], timeout=60_000
-        )
+        page.goto(f"{origin}/docs")
+        page.get_by_role("button", name="Authorize", exact=True).click(timeout=60_000)
+        page.locator(".auth-container input").first.fill(KEY)
+        page.get_by_role("button", name="Apply credentials").first.click()
+        page.get_by_role("button", name="Close").first.click()
         page.get_by_text("Align two documents").click()
         page.get_by_role("button", name="Try it out").click()
         page.get_by_role("button", name="Execute").click()
