@@ -22,6 +22,10 @@ export function drawHistogram(container, bins, threshold) {
 }
 
 export function drawAxis(container, lowest, highest) {
-  const ticks = [0, 0.25, 0.5, 0.75, 1].map((share) => lowest + share * (highest - lowest));
-  container.replaceChildren(...ticks.map((tick) => element("span", {}, tick.toFixed(2))));
+  const step = 2 * 10 ** Math.floor(Math.log10((highest - lowest) / 5));
+  for (let n = Math.ceil(lowest / step); n * step <= highest; n++) {
+    const label = element("span", {}, String(Number((n * step).toPrecision(3))));
+    label.style.left = `${(100 * (n * step - lowest)) / (highest - lowest)}%`;
+    container.append(label);
+  }
 }

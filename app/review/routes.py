@@ -61,7 +61,7 @@ def get_review(id: str) -> Reply:
 
 @router.post("/edits", summary="Save an edit")
 def post_edit(id: str, edit: Edit) -> Revision:
-    """Each splice must hold the sentences of the rows that it replaces. Scores of another text are dropped."""
+    """Each splice must hold the sentences of the rows that it replaces. Stale scores are dropped."""
     return Revision(revision=save_edit(finished(id, "align", "mine").folder, edit.revision, edit.splices))
 
 

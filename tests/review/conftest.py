@@ -1,0 +1,123 @@
+"""One server, with a key, and one browser for all tests of the page."""
+
+import json
+import os
+import shutil
+import socket
+import subprocess
+import time
+from contextlib import suppress
+from dataclasses import asdict
+from uuid import uuid4
+
+import httpx
+import pytest
+
+from aligner.alignment.results import AlignedPair, Alignment, AlignmentStats
+from aligner.text.sentences import join_sentences
+
+KEY = "a-key-for-the-page-tests"
+
+
+def _alignment(links, source_lang="en", target_lang="zh"):
+    """From (source sentences, target sentences, confidence) for each link."""
+    sides, pairs = ([], []), []
+    for *texts, confidence in links:
+        ids = [list(range(len(side), len(side) + len(new))) for side, new in zip(sides, texts, strict=True)]
+        for side, new in zip(sides, texts, strict=True):
+            side += new
+        scores, reasons = ((1.2, 0.6, 0.8, 0.6), []) if all(ids) else ((None,) * 4, ["unaligned"])
+        pairs.append(AlignedPair(*map(join_sentences, texts), *ids, *scores, confidence, all(ids), reasons))
+    stats = AlignmentStats(len(pairs), len(pairs), 0, 0, 0, [])
+    return Alignment(source_lang, target_lang, *sides, None, None, pairs, stats, "version:0")
+
+
+@pytest.fixture(scope="session")
+def write_alignment():
+    def write(folder, links):
+        alignment = _alignment(links)
+        (folder / "alignment.json").write_text(json.dumps(asdict(alignment)))
+        return alignment
+
+    return write
+
+
+@pytest.fixture(scope="module")
+def home(tmp_path_factory):
+    return tmp_path_factory.mktemp("review-home")
+
+
+@pytest.fixture(scope="module")
+def client(command, home):
+    with socket.create_server(("127.0.0.1", 0)) as probe:
+        port = probe.getsockname()[1]
+    variables = os.environ | {"ALIGNER_HOME": str(home), "ALIGNER_API_KEYS": KEY}
+    with (
+        subprocess.Popen([*command, "serve", "--port", str(port)], env=variables) as process,
+        httpx.Client(
+            base_url=f"http://127.0.0.1:{port}", headers={"X-API-Key": KEY}, timeout=600, trust_env=False
+        ) as client,
+    ):
+        try:
+            while process.poll() is None:
+                with suppress(httpx.TransportError):
+                    client.get("/health")
+                    break
+                time.sleep(0.1)
+            yield client
+        finally:
+            process.terminate()
+
+
+@pytest.fixture(scope="module")
+def new_job(client, home, write_alignment):
+    """Makes a finished job that has the given links, without running the aligner."""
+    from aligner.app.jobs.store import OUTCOME, RECORD, Outcome, StoredJob, write_once
+
+    def make(links, kind="align", target_lang="zh"):
+        files = [{"name": name, "path": name} for name in ("source.txt", "target.txt")]
+        job = StoredJob(id=uuid4().hex, kind=kind, created=0, files=files, options={}, reading={})
+        folder = home / "jobs" / job.id
+        folder.mkdir(parents=True)
+        write_alignment(folder, links)
+        summary = {"source_lang": "en", "target_lang": target_lang, "warnings": []}
+        write_once(folder / OUTCOME, Outcome(status="done", summary=summary))
+        write_once(folder / RECORD, job)
+        return job.id
+
+    return make
+
+
+@pytest.fixture(scope="module")
+def browser():
+    from playwright.sync_api import expect, sync_playwright
+
+    if not shutil.which("chromium"):
+        pytest.skip("needs chromium on PATH")
+    expect.set_options(timeout=120_000)
+    with sync_playwright() as playwright:
+        yield playwright.chromium.launch(executable_path=shutil.which("chromium"))
+
+
+@pytest.fixture
+def open_tab(browser, client):
+    """Tabs of one browser profile. A script error, a blocked asset or an outside request fails the test."""
+    origin, problems = str(client.base_url), []
+    context = browser.new_context(base_url=origin)
+    context.set_default_timeout(120_000)
+    context.on("weberror", lambda error: problems.append(str(error.error)))
+    context.on("console", lambda said: "Content Security Policy" in said.text and problems.append(said.text))
+    context.on("request", lambda sent: origin in sent.url or problems.append(sent.url))
+
+    def open_tab(job=None, *, knows_key=True):
+        page = context.new_page()
+        if knows_key:
+            page.add_init_script(f"sessionStorage.setItem('key', '{KEY}')")
+        page.goto(f"/#/jobs/{job}" if job else "/")
+        if job:
+            page.wait_for_selector(".cursor")
+        return page
+
+    yield open_tab
+    context.close()
+    assert not problems
