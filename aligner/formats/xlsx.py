@@ -16,6 +16,7 @@ from openpyxl.cell import WriteOnlyCell
 from openpyxl.writer.excel import ExcelWriter
 
 from aligner.errors import AlignerError, InputError, LimitError
+from aligner.formats.archive import refuse_entities_in_parts
 from aligner.formats.record import Corpus, ReadOptions, as_text, peek
 from aligner.formats.streams import StrPath, display_name, open_bytes
 from aligner.formats.table import (
@@ -51,6 +52,7 @@ def read(paths: Sequence[StrPath], format: str, options: ReadOptions) -> Iterato
             return stack.enter_context(closing(load_workbook(file, read_only=True, data_only=data_only)))
 
         with _naming_damage(name):
+            refuse_entities_in_parts(file, name)
             titles = [sheet.title for sheet in workbook(False).worksheets if sheet.sheet_state == "visible"]
         sheets = [peek(_rows(workbook, title, name), SAMPLE_ROWS) for title in titles]
         table, rows = _join_sheets(sheets, options, name)

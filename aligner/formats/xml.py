@@ -138,9 +138,18 @@ class UnitReader:
     def _check_root(self, root: Element) -> None:
         if local_name(root) != self._root:
             raise InputError(f"{self._name} is not {self._root.upper()}: its root is <{local_name(root)}>")
-        dtd: Any = root.getroottree().docinfo.internalDTD
-        if dtd is not None and dtd.entities():
-            raise InputError(f"{self._name} declares XML entities, which are never expanded; write them out")
+        refuse_entities(root, self._name)
+
+
+def refuse_entities(root: Element, name: str) -> None:
+    """In an attribute, lxml would expand one whatever its settings."""
+    dtd: Any = root.getroottree().docinfo.internalDTD
+    if dtd is not None and dtd.entities():
+        raise entities_error(name)
+
+
+def entities_error(name: str) -> InputError:
+    return InputError(f"{name} declares XML entities, which are never expanded; write them out")
 
 
 def _events(stream: IO[bytes], encoding: str | None) -> Iterator[Any]:

@@ -41,8 +41,8 @@ def finetune_job(job: StoredJob, progress: Progress) -> dict[str, Any]:
 
 def discard_unfinished(job: StoredJob) -> None:
     """A run that nobody will resume would keep its checkpoints, and block its model's name."""
-    begun = job.folder / _BEGUN
-    if not begun.exists():
+    begun, outcome = job.folder / _BEGUN, job.outcome()
+    if not begun.exists() or not outcome or outcome.status == "done":
         return
     for label in (Settings().home / "training").glob("*/run.json"):
         with suppress(Timeout, FileNotFoundError, ValueError):

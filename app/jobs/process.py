@@ -14,7 +14,7 @@ from aligner.progress import Progress
 from . import store
 from .schemas import JobError
 from .settings import JobSettings
-from .store import Outcome
+from .store import Outcome, StoredJob
 
 _SECONDS_BETWEEN_REPORTS = 0.25
 
@@ -22,7 +22,10 @@ _SECONDS_BETWEEN_REPORTS = 0.25
 def main(job_id: str) -> None:
     os.nice(JobSettings().job_niceness)  # before any thread starts, since each has its own priority
     Thread(target=_exit_with_worker, daemon=True).start()
-    job = store.load(job_id)
+    do(store.load(job_id))
+
+
+def do(job: StoredJob) -> None:
     progress = _reporting(job.folder / store.PROGRESS)
     progress("Starting", 0, None)
     try:

@@ -15,6 +15,7 @@ from starlette.concurrency import run_in_threadpool
 from ..schemas import Error
 from . import control, store
 from .downloads import Wanted, write_download
+from .inputs import naming_uploads
 from .report import filter_report
 from .schemas import FilterReport, Job, Jobs, Kind
 
@@ -93,7 +94,8 @@ def delete_job(id: str) -> None:
 def get_report(
     id: str, threshold: Annotated[float | None, Query(ge=0, allow_inf_nan=False)] = None
 ) -> FilterReport:
-    return filter_report(store.finished(id, "filter"), threshold)
+    with store.reading(id, "filter") as job:
+        return filter_report(job, threshold)
 
 
 @router.get(
@@ -104,8 +106,11 @@ def get_report(
 )
 def download_job(id: str, wanted: Annotated[Wanted, Query()]) -> Response:
     """An alignment has its review's edits. `X-Left-Out` counts the links that are not in the file."""
-    job = store.finished(id)
-    with TemporaryDirectory(prefix="download-", dir=job.folder) as folder:
+    with (
+        store.reading(id) as job,
+        naming_uploads(job),
+        TemporaryDirectory(prefix="download-", dir=job.folder) as folder,
+    ):
         download = write_download(job, wanted, Path(folder))
         file = download.path.open("rb")  # it outlasts its folder
     headers = {

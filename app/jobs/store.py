@@ -4,7 +4,7 @@ import json
 import os
 import re
 from collections.abc import Iterator
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from datetime import datetime
 from pathlib import Path
 from tempfile import NamedTemporaryFile
@@ -110,6 +110,16 @@ def finished(job_id: str, *kinds: str) -> StoredJob:
     if (status := job.view().status) != "done":
         raise JobUnavailableError(409, f"The job has no result: its status is {status}")
     return job
+
+
+@contextmanager
+def reading(job_id: str, *kinds: str) -> Iterator[StoredJob]:
+    """A finished job. If it is deleted meanwhile, the error says that, and not which file was missed."""
+    try:
+        yield finished(job_id, *kinds)
+    except Exception:
+        job_folder(job_id)
+        raise
 
 
 def finished_folder(job_id: str, *kinds: str) -> Path:

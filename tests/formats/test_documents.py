@@ -143,3 +143,9 @@ def test_a_document_may_not_unpack_without_end(save, monkeypatch):
     monkeypatch.setattr(documents, "MAX_DOCUMENT_BYTES", 1000)
     with pytest.raises(LimitError):
         read_document(save("a.txt.gz", gzip.compress(b"a" * 2000)))
+
+
+def test_an_entity_in_an_attribute_of_an_archive_is_not_expanded(save):
+    container = '<!DOCTYPE c [<!ENTITY e "book">]><c><rootfile full-path="&e;/content.opf"/></c>'
+    with pytest.raises(InputError, match="declares XML entities"):
+        read_document(save("a.epub", epub(**{"META-INF/container.xml": container})))
