@@ -64,5 +64,5 @@ def _name(lang: str) -> str:
 
 @cache
 def _names() -> dict[str, str]:
-    entries = (entry for entry in parse_registry() if entry.get("Type") == "language")
-    return {entry["Subtag"]: entry["Description"][0] for entry in entries}
+    entries = parse_registry()  # type: ignore[no-untyped-call]
+    return {entry["Subtag"]: entry["Description"][0] for entry in entries if entry.get("Type") == "language"}

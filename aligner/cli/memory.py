@@ -1,3 +1,4 @@
+from importlib import import_module
 from pathlib import Path
 from typing import Annotated
 
@@ -36,8 +37,7 @@ def import_(
         raise InputError(f"give the memory's name first: aligner memory import NAME {name}")
     with showing_progress() as progress:
         if job:
-            from aligner.app.jobs.results import job_pairs
-
+            job_pairs = import_module("aligner.app.jobs.results").job_pairs
             with job_pairs(job) as (source, target, pairs):
                 done = import_pairs(name, pairs, source_lang=source, target_lang=target, progress=progress)
         else:

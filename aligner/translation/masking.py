@@ -35,6 +35,7 @@ _UNIT = regex.compile(
 # Tokenizers flatten 10² to 102; and a run this long is a hash or a key, not a word.
 _FRAGILE = regex.compile(rf"\p{{No}}|{PLACEHOLDER.pattern}|.{{64}}")
 _PLAIN_PUNCTUATION = str.maketrans("‘’‚“”„«»「」『』‐‑–—、。", "'" * 3 + '"' * 9 + "----,.")
+_SPACE_BEFORE_STOP = regex.compile(rf"{PLACEHOLDER.pattern} (?=[.,](?: |$))")
 _LETTER = regex.compile(r"\p{L}")
 
 
@@ -50,6 +51,7 @@ class Masked:
         return any(FIXED_START in each for each in self.hidden.values()) and not has_words(self.text)
 
     def restore(self, translation: str) -> str:
+        translation = _SPACE_BEFORE_STOP.sub(r"\1", translation)
         return self.lead + PLACEHOLDER.sub(lambda found: self.hidden[found[0]], translation) + self.trail
 
 

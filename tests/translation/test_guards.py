@@ -88,6 +88,10 @@ def test_what_the_model_is_shown(sentence, shown):
     assert mask(sentence, str.isascii).text == shown
 
 
+def test_a_stop_follows_a_placeholder_with_no_space():
+    assert mask("See <b>this</b>.", str.isascii).restore("Siehe X1 das X2 .").endswith("das </b>.")
+
+
 @seeded
 @given(texts)
 def test_masking_loses_nothing(text):

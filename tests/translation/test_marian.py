@@ -1,6 +1,7 @@
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
+from dataclasses import replace
 
 import pytest
 
@@ -9,7 +10,8 @@ from aligner.progress import silent
 from aligner.translation.catalog import catalog
 from aligner.translation.conversion import converted_folder
 from aligner.translation.engine import Engine, Output, load
-from aligner.translation.translate import Translation, list_models, translate
+from aligner.translation.results import Translation
+from aligner.translation.translate import list_models, translate
 
 pytestmark = [pytest.mark.usefixtures("hub"), pytest.mark.filterwarnings("ignore:.*sacremoses")]
 
@@ -35,9 +37,8 @@ def test_agrees_with_transformers(marian_folder, lessons):
 
 
 def test_reply_names_the_languages_and_the_default_model():
-    assert translate("The cat sleeps.", target_lang="ZH_tw") == Translation(
-        "貓在睡覺。", "en", "zh-Hant", "opus-mt-en-zh"
-    )
+    result = translate("The cat sleeps.", target_lang="ZH_tw")
+    assert replace(result, segments=()) == Translation("貓在睡覺。", "en", "zh-Hant", "opus-mt-en-zh")
 
 
 @pytest.mark.parametrize(
