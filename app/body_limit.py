@@ -40,11 +40,12 @@ class _Meter:
         kind = request.headers.get("content-type", "").lower()
         self._is_upload = kind.startswith("multipart/") and takes_uploads(path_of(request))
         self._commas = CommaCounter() if "json" in kind.partition(";")[0] else None
-        self._size = 0
+        self._state = request.state
+        self._state.body_bytes = 0  # also tells the request's lane
 
     def add(self, chunk: bytes) -> None:
-        self._size += len(chunk)
-        self.check_size(self._size)
+        self._state.body_bytes += len(chunk)
+        self.check_size(self._state.body_bytes)
         # Megabytes of tiny values would take gigabytes and seconds to validate, before any were counted.
         most = _VALUES_A_SENTENCE * self._settings.max_sentences + _VALUES_BESIDES
         if self._commas and self._commas.add(chunk) > most:

@@ -14,15 +14,20 @@ from . import metrics
 # Under uvicorn's logger, whose handler is there however the server was started.
 log = logging.getLogger("uvicorn.aligner")
 
-# uvicorn's lines hold the path and the query string; the parsers quote what they cannot read.
-_QUOTING_LOGGERS = ("uvicorn.access", "python_multipart", "pypdf")
+_QUOTING_PARSERS = ("python_multipart", "pypdf")  # they log what they cannot read
 
 
 def keep_text_out_of_logs() -> None:
     """For the whole process, since any library may log an exception."""
-    for name in _QUOTING_LOGGERS:
+    # Its lines hold query strings. A filter, unlike a level, lasts if uvicorn sets up its logs later.
+    logging.getLogger("uvicorn.access").addFilter(_never)
+    for name in _QUOTING_PARSERS:
         logging.getLogger(name).setLevel(logging.CRITICAL)
     logging.setLogRecordFactory(_record)
+
+
+def _never(record: logging.LogRecord) -> bool:
+    return False
 
 
 def _record(*arguments: Any, **options: Any) -> logging.LogRecord:

@@ -21,7 +21,7 @@ from aligner.progress import Progress
 from .jobs.results import job_pairs
 from .jobs.uploads import naming, save_uploads, shown_name
 from .reply import Reply
-from .schemas import Error, GivenPair
+from .schemas import Error, GivenPair, Many
 from .work import run_for
 
 router = APIRouter(prefix="/memories", tags=["memories"])
@@ -45,7 +45,7 @@ class _Languages(_Body):
 
 
 class MemoryPairs(_Languages):
-    pairs: list[GivenPair]
+    pairs: Many[GivenPair]
 
 
 class MemoryJob(_Body):

@@ -1,6 +1,6 @@
 """Request bodies, each with examples that work on "Try it out"."""
 
-from typing import Any, Literal
+from typing import Annotated, Any, Literal, TypeVar
 
 from pydantic import BaseModel, ConfigDict, Field
 
@@ -12,6 +12,10 @@ from .sentence_limits import RunningText, Sentences
 
 _LANG = Field(default=None, description="A BCP 47 code, in any letter case; detected when left out")
 _TEXT = "A text, which is split into sentences here, or a list of sentences, which is taken as it is"
+
+_Item = TypeVar("_Item")
+# Stops at the first bad item: an error for each of a long list's would hold up the server for seconds.
+Many = Annotated[list[_Item], Field(fail_fast=True)]
 
 
 class _Body(BaseModel):
@@ -33,26 +37,26 @@ class _Judged(_Body):
 
 
 class Anchor(_Body):
-    source_ids: list[int]
-    target_ids: list[int]
+    source_ids: Many[int]
+    target_ids: Many[int]
 
 
 class AlignRequest(_Judged):
-    source: str | list[str] = Field(description=_TEXT)
-    target: str | list[str] = Field(description=_TEXT)
+    source: str | Many[str] = Field(description=_TEXT)
+    target: str | Many[str] = Field(description=_TEXT)
     mode: Literal["document", "mine"] = Field(
         default="document", description="`mine` is for comparable text in any order"
     )
     method: Literal["learned", "fusion"] | None = Field(
         default=None, description="By default `learned`, or `fusion` for an encoder with no fitted weights"
     )
-    source_translation: list[str] | None = Field(
+    source_translation: Many[str] | None = Field(
         default=None, description="Each source sentence in the target's language, for BLEU"
     )
-    target_translation: list[str] | None = Field(
+    target_translation: Many[str] | None = Field(
         default=None, description="Each target sentence in the source's language, for BLEU"
     )
-    anchors: list[Anchor] = Field(
+    anchors: Many[Anchor] = Field(
         default=[], description="Links to keep as given; the rest is aligned around them"
     )
     accepted_only: bool = False
@@ -78,7 +82,7 @@ class GivenPair(BaseModel):
 
 
 class FilterRequest(_Judged):
-    pairs: list[GivenPair] = Field(fail_fast=True)
+    pairs: Many[GivenPair]
 
 
 class Health(BaseModel):

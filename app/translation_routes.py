@@ -12,6 +12,7 @@ from aligner.translation.translate import DEFAULT_BEAM_SIZE, MAX_BEAM_SIZE, tran
 
 from . import memory_routes
 from .reply import Reply
+from .schemas import Many
 from .sentence_limits import RunningText
 from .work import run_for
 
@@ -22,7 +23,7 @@ class TranslateRequest(BaseModel):
     # A misspelt option must not be ignored.
     model_config = ConfigDict(extra="forbid")
 
-    text: str | list[str]
+    text: str | Many[str]
     target_lang: str
     source_lang: str | None = Field(
         default=None, description="A BCP 47 code, in any letter case; detected when left out"
@@ -37,7 +38,7 @@ class TranslateRequest(BaseModel):
     max_matches: int = Field(
         default=DEFAULT_MATCHES, ge=0, le=MAX_MATCHES, description="How many matches a segment lists"
     )
-    glossary: dict[str, str] | list[Term] = Field(
+    glossary: dict[str, str] | Many[Term] = Field(
         default={}, description="Terms and their required translations"
     )
 

@@ -1,7 +1,7 @@
 """Running a request's work: in a thread, in the lane for its size, and only while its caller waits."""
 
 import asyncio
-from collections.abc import Callable, Iterator
+from collections.abc import Callable, Iterator, Sequence
 from contextlib import contextmanager
 from math import inf
 from threading import Event
@@ -21,7 +21,8 @@ from .settings import settings_of
 Result = TypeVar("Result")
 
 _BYTES_A_SENTENCE = 500  # so that a few very long sentences do not pass for a small request
-_COUNTED_AT_ONCE_BYTES = 20_000
+_SHORT_BODY_BYTES = 20_000
+_COUNTING_LONG_BODIES = CapacityLimiter(4)  # or many of them could take the threads that all routes share
 
 
 class Lane:
@@ -63,17 +64,21 @@ async def run_for(request: Request, work: Callable[[Progress], Result], *sentenc
 
     `progress` raises once the caller has gone.
     """
-    size = int(request.headers.get("content-length", 0))
-    if size > _COUNTED_AT_ONCE_BYTES or any(isinstance(part, RunningText) for part in sentences):
-        count = await to_thread.run_sync(count_within_limits, sentences, settings_of(request))
-    else:
-        count = count_within_limits(sentences, settings_of(request))
+    size, count = request.state.body_bytes, await _count(request, sentences)
     lanes: list[Lane] = request.app.state.lanes
     lane = next(lane for lane in lanes if max(count, size / _BYTES_A_SENTENCE) <= lane.most_sentences)
     with lane.place():
         result = await _while_caller_waits(request, work, lane)
     metrics.SENTENCES.labels(lane.name).inc(count)
     return result
+
+
+async def _count(request: Request, sentences: Sequence[Sentences]) -> int:
+    is_short = request.state.body_bytes <= _SHORT_BODY_BYTES
+    if is_short and not any(isinstance(part, RunningText) for part in sentences):
+        return count_within_limits(sentences, settings_of(request))
+    threads = None if is_short else _COUNTING_LONG_BODIES
+    return await to_thread.run_sync(count_within_limits, sentences, settings_of(request), limiter=threads)
 
 
 async def _while_caller_waits(request: Request, work: Callable[[Progress], Result], lane: Lane) -> Result:

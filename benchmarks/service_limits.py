@@ -43,6 +43,7 @@ def _report(name: str, start: float, status: int, text: str, server: psutil.Proc
 def _requests(book: list[list[str]]) -> Iterator[tuple[str, str, dict[str, Any]]]:
     english, chinese = (_filled(gap.join(side), 9 * MB) for gap, side in zip((" ", ""), book, strict=True))
     pairs = [{"source": source, "target": target} for source, target in zip(*book, strict=False)]
+    long_ones = ("Word " + "word " * 200 + "end. ") * 8500 + "word " * 20_000
     bodies = {
         "a body of 20 MB": ("/align", {"source": "a" * 20 * MB, "target": ""}),
         "40,000 pairs": ("/filter", {"pairs": (pairs * 40_000)[:40_000]}),
@@ -54,6 +55,7 @@ def _requests(book: list[list[str]]) -> Iterator[tuple[str, str, dict[str, Any]]
         "9 MB of text to translate": ("/translate", {"text": english, "target_lang": "de"}),
         "a listed sentence of 9 MB": ("/align", {"source": [english], "target": [""]}),
         "9 MB of running text with no stop": ("/align", {"source": "word " * 1_800_000, "target": ""}),
+        "too long a sentence at the end of 9 MB": ("/align", {"source": long_ones, "target": ""}),
     }
     for name, (path, body) in bodies.items():
         yield name, path, {"content": json.dumps(body, ensure_ascii=False).encode(), "headers": _JSON}

@@ -14,6 +14,7 @@ def test_logs_hold_no_text_and_no_key(app_with, serve, caplog, monkeypatch, wait
     monkeypatch.setattr("aligner.app.routes.filter_pairs", fail)
     caplog.set_level(logging.INFO, "uvicorn")
     client = serve(app_with(api_keys="secret-key"))
+    caplog.set_level(logging.INFO, "uvicorn.access")  # as uvicorn.run(create_app()) does afterwards
     client.headers["X-API-Key"] = "secret-key"
     assert client.post("/libretranslate/detect?q=secret-words&api_key=secret-key").status_code == 200
     assert client.get("/memories/secret-name/download").status_code == 404
