@@ -67,6 +67,10 @@ def client(command, home):
             yield client
         finally:
             process.terminate()
+            try:
+                process.wait(60)
+            finally:
+                process.kill()
 
 
 @pytest.fixture(scope="module")

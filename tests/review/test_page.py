@@ -227,6 +227,17 @@ def test_a_dropped_corpus_is_cut_at_the_slider_and_deleted(open_tab):
     expect(item).to_have_count(0)
 
 
+def test_a_job_is_cancelled(open_tab):
+    page = open_tab()
+    text = "\n".join(f"Room {number} is on the left." for number in range(20_000)).encode()
+    files = [{"name": name, "mimeType": "text/plain", "buffer": text} for name in ("a.txt", "b.txt")]
+    page.get_by_label("Source file").set_input_files(files)
+    page.get_by_role("button", name="Align", exact=True).click()
+    page.wait_for_url("**/jobs/*")
+    page.get_by_role("button", name="Cancel").click()
+    expect(page.locator(".state")).to_have_text("cancelled")
+
+
 def test_translated_segments_say_where_they_came_from(open_tab, client):
     pairs = [
         {"source": "The house is small.", "target": "Das Haus ist klein."},
