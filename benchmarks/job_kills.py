@@ -33,7 +33,7 @@ class Service:
             port = probe.getsockname()[1]
         self._stack = stack
         self._environment = os.environ | {"ALIGNER_HOME": home, "ALIGNER_WORKER": str(not apart)}
-        self.http = httpx.Client(base_url=f"http://127.0.0.1:{port}", trust_env=False, timeout=60)
+        self.http = httpx.Client(base_url=f"http://127.0.0.1:{port}", trust_env=False, timeout=None)
         self._command = ["serve", "--port", str(port)]
         if apart:
             self._start()
@@ -57,11 +57,12 @@ class Service:
         self._victim.wait()
         if not children:
             raise RuntimeError("the kill missed the job")
-        deadline = time.monotonic() + 10
-        while any(map(_is_alive, children)):
-            if time.monotonic() > deadline:
-                raise RuntimeError("a job's process outlived its worker")
-            time.sleep(0.02)
+        for _ in range(200):
+            if not any(map(_is_alive, children)):
+                break
+            time.sleep(0.05)
+        else:
+            raise RuntimeError("a job's process outlived its worker")
         self._victim = self._start()
 
     def submit(self, kind: str, files: Files) -> str:
@@ -74,7 +75,7 @@ class Service:
         while not is_reached(job := self.http.get(f"/jobs/{job_id}").json()):
             if job["status"] not in ("queued", "running"):
                 raise RuntimeError(f"the job ended too early: {job}")
-            time.sleep(0.05)
+            time.sleep(0.1)
         return dict(job)
 
     def result(self, job_id: str) -> tuple[bytes, dict[str, Any]]:

@@ -76,7 +76,8 @@ def judge_corpus(
         work, checkpoints = _Work(judge, None), None
 
         def within_shard(stage: str, done: int, fresh: int | None) -> None:
-            progress("Filtering", sink.tally.total + done, total)
+            if done != fresh:  # a shard's end is reported once it is saved
+                progress("Filtering", sink.tally.total + done, total)
 
         if beside is not None:
             total = total or _count(corpus, progress)

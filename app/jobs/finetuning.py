@@ -7,7 +7,6 @@ from typing import Any
 
 from filelock import FileLock, Timeout
 
-from aligner.formats import open_output
 from aligner.progress import Progress
 from aligner.settings import Settings
 from aligner.training.options import TrainingOptions
@@ -18,14 +17,12 @@ from .inputs import corpus_of
 from .store import StoredJob, read_json
 
 CARD = "card.md"
-# Written once the unfinished run of this name is the job's own. Names the model that had the name then.
-_BEGUN = "begun"
+_BEGUN = "begun"  # exists once the unfinished run of the model's name is the job's own
 
 
 def finetune_job(job: StoredJob, progress: Progress) -> dict[str, Any]:
-    name, begun = job.options["name"], job.folder / _BEGUN
-    # A kill may have come between the model's installation and the job's end.
-    if not begun.exists() or begun.read_text() == _installed(name):
+    name = job.options["name"]
+    if not _has_installed(job):
         _train(job, progress)
     if job.options.get("promote"):
         promote(name)
@@ -58,9 +55,7 @@ def _train(job: StoredJob, progress: Progress) -> None:
     options, begun = job.options, job.folder / _BEGUN
 
     def marking(stage: str, done: int, total: int | None) -> None:
-        if not begun.exists():
-            with open_output(begun) as file:
-                file.write(_installed(options["name"]).encode())
+        begun.touch()
         progress(stage, done, total)
 
     with ExitStack() as stack:
@@ -80,12 +75,13 @@ def _train(job: StoredJob, progress: Progress) -> None:
             options=TrainingOptions(
                 **{k: v for k, v in options.items() if k in TrainingOptions.model_fields}
             ),
+            notes=[f"Made by job {job.id}."],
             overwrite=options.get("overwrite", False),
             progress=marking,
         )
 
 
-def _installed(name: str) -> str:
-    """Differs for each installation."""
-    model = finetuned.installed().get(name)
-    return model.folder.name if model and model.folder else ""
+def _has_installed(job: StoredJob) -> bool:
+    """A kill may come between the model's installation and the job's end."""
+    model = finetuned.installed().get(job.options["name"])
+    return bool(model and model.folder and job.id in (model.folder / finetuned.CARD).read_text("utf-8"))

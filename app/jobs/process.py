@@ -2,6 +2,7 @@
 
 import json
 import os
+import signal
 import sys
 import time
 import traceback
@@ -21,6 +22,7 @@ _SECONDS_BETWEEN_REPORTS = 0.25
 
 def main(job_id: str) -> None:
     os.nice(JobSettings().job_niceness)  # before any thread starts, since each has its own priority
+    signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the worker, which then stops this
     Thread(target=_exit_with_worker, daemon=True).start()
     do(store.load(job_id))
 

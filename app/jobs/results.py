@@ -42,5 +42,5 @@ def judged_records(
 
 
 def criteria_of(job: StoredJob, threshold: float | None = None) -> Criteria:
-    given = {name: job.options.get(name) for name in Criteria.model_fields}
-    return Criteria.of(**given | ({} if threshold is None else {"threshold": threshold}))
+    given = job.options if threshold is None else job.options | {"threshold": threshold}
+    return Criteria.of(**{name: given.get(name) for name in Criteria.model_fields})

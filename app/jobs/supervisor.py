@@ -54,9 +54,8 @@ def _run_process(job: StoredJob, lock: int, stopping: Event) -> None:
     command = [sys.executable, "-P", "-m", f"{__package__}.process", job.id]
     with (
         (job.folder / "log").open("ab") as output,
-        # Its own group keeps Ctrl-C away. Its own session would void its niceness, on Linux.
         subprocess.Popen(
-            command, stdin=subprocess.PIPE, stdout=output, stderr=output, pass_fds=[lock], process_group=0
+            command, stdin=subprocess.PIPE, stdout=output, stderr=output, pass_fds=[lock]
         ) as process,
     ):
         while process.poll() is None and record.exists() and not outcome.exists():

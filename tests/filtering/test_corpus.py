@@ -168,7 +168,8 @@ def test_verdicts_are_those_of_filter_pairs(use_tiny_encoder, made_up_pairs, tsv
     assert [row["score"] for row in rows] == pytest.approx([pair.score for pair in expected.pairs], abs=1e-3)
     assert (result.stats, result.signature) == (expected.stats, expected.signature)
     assert {"low_score", "duplicate", "untranslated"} <= set(result.stats.reasons)
-    assert calls == [("Filtering", done, 60) for done in (16, 32, 48, 60)]
+    assert calls == sorted(calls)
+    assert set(calls) > {("Filtering", done, 60) for done in (16, 32, 48, 60)}
 
 
 def test_scores_are_added_on_request(use_tiny_encoder, run, tsv):
