@@ -105,9 +105,9 @@ def service(*, apart: bool) -> Iterator[Service]:
 def inputs(folder: Path) -> dict[str, Files]:
     """The corpus repeats its pairs, so that it fills three shards and yet is quick to score."""
     pairs, chance = data.ntrex(folder)["zh"], random.Random(0)
-    rows = [row for shard in range(3) for row in chance.choices(pairs[shard * 70 :][:70], k=SHARD_SIZE)]
+    rows = [row for shard in range(3) for row in chance.choices(pairs[shard * 40 :][:40], k=SHARD_SIZE)]
     return {
-        "align": {f"{side}.txt": "\n\n".join(pair[side] for pair in pairs[:200]) for side in (0, 1)},
+        "align": {f"{side}.txt": "\n\n".join(pair[side] for pair in pairs[:80]) for side in (0, 1)},
         "filter": {"corpus.jsonl": "".join(json.dumps({"source": s, "target": t}) + "\n" for s, t in rows)},
     }
 
