@@ -1,17 +1,20 @@
 """Who may call: whoever has a key or, where none is set, this machine's user."""
 
+import socket
 from ipaddress import IPv4Address, IPv6Address, ip_address
 
 from starlette.exceptions import HTTPException
 from starlette.requests import Request
 from starlette.types import ASGIApp, Receive, Scope, Send
 
+from aligner.errors import InputError
+
 from .errors import refusal
 from .keys import check_key
 from .paths import is_libretranslate, is_public, path_of
-from .settings import settings_of
+from .settings import read_settings, settings_of
 
-NEEDS_KEY = (
+_NEEDS_KEY = (
     "Serving other machines needs a key: set ALIGNER_API_KEYS, "
     "or ALIGNER_ALLOW_NO_KEY=true if everyone who can reach the server may use it"
 )
@@ -30,7 +33,16 @@ def with_access_control(app: ASGIApp) -> ASGIApp:
     return guarded
 
 
-def is_beyond_loopback(host: str) -> bool:
+def check_address(host: str) -> None:
+    """Before a server listens there."""
+    settings = read_settings()
+    if not (settings.api_keys or settings.allow_no_key):
+        addresses = socket.getaddrinfo(host or None, 0, flags=socket.AI_PASSIVE)
+        if any(_is_beyond_loopback(str(address[0])) for *_, address in addresses):
+            raise InputError(_NEEDS_KEY)
+
+
+def _is_beyond_loopback(host: str) -> bool:
     """Whether it is an IP address that other machines share. A socket file's path is none."""
     address = _address(host)
     return bool(address and not (getattr(address, "ipv4_mapped", None) or address).is_loopback)
@@ -45,8 +57,8 @@ def _check(request: Request) -> None:
         return
     # An application is not told where its server listens, but it sees both ends of each connection.
     ends = filter(None, (request.scope.get("server"), request.client))
-    if not settings.allow_no_key and any(is_beyond_loopback(host) for host, _ in ends):
-        raise HTTPException(403, NEEDS_KEY)
+    if not settings.allow_no_key and any(_is_beyond_loopback(host) for host, _ in ends):
+        raise HTTPException(403, _NEEDS_KEY)
     if not _is_own_host(request):
         raise HTTPException(
             403, "This host name is unknown here: add it to ALIGNER_ALLOWED_HOSTS, or set ALIGNER_API_KEYS"
