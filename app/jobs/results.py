@@ -3,6 +3,7 @@
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
+from typing import Any
 
 from aligner.filtering.criteria import Criteria
 from aligner.filtering.judge import Verdict
@@ -42,5 +43,5 @@ def judged_records(
 
 
 def criteria_of(job: StoredJob, threshold: float | None = None) -> Criteria:
-    given = job.options if threshold is None else job.options | {"threshold": threshold}
+    given: dict[str, Any] = job.options if threshold is None else job.options | {"threshold": threshold}
     return Criteria.of(**{name: given.get(name) for name in Criteria.model_fields})
