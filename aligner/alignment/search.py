@@ -26,6 +26,8 @@ _MOVED_SENTENCE_COSINE = 0.6
 _MOVED_SENTENCE_TOKENS = 8  # page numbers and rules resemble each other wherever they stand
 _CROSSED_LEAD = 0.3
 _MAX_ROUNDS = 200
+# Where this little of two texts is linked, the links may be chance: texts on one subject share many words.
+_SPARSE_SHARE, _SPARSE_MIN_SENTENCES, _SPARSE_CONFIDENCE = 0.35, 10, 0.8
 
 
 class Method(Protocol):
@@ -51,15 +53,32 @@ def search(
     decode = partial(_decode, method)
     first = rejoined(decode(source, target, _cuts(pins, source, target), progress), (source, target), decode)
     fresh = [part for each in first if all(each.link) for part in _uncrossed(each, source, target)]
+    min_confidence = 0.0
+    if not pins and _is_sparse(fresh, source, target):
+        min_confidence = _SPARSE_CONFIDENCE
+        fresh = _convincing(fresh, source, min_confidence)
     for _ in range(_MAX_ROUNDS):
         settled += fresh
         source, target = _without(source, target, fresh)
         # With pins, the first round may have been steered past everything.
-        fresh = _convincing(decode(source, target), source) if fresh or pins else []
+        fresh = _convincing(decode(source, target), source, min_confidence) if fresh or pins else []
         if not fresh:
             break
-    left = set(_each_alone(source, target))
-    return settled + [each for each in first if each.link in left]
+    left_out = {
+        alone(index, column): 1 - each.confidence if all(each.link) else each.confidence
+        for each in first
+        for column, ids in enumerate(each.link)
+        for index in ids
+    }
+    return settled + [Found(link, left_out[link]) for link in _each_alone(source, target)]
+
+
+def _is_sparse(found: Sequence[Found], *sides: Side) -> bool:
+    return all(
+        len(side) >= _SPARSE_MIN_SENTENCES
+        and sum(len(each.link[column]) for each in found) < _SPARSE_SHARE * len(side)
+        for column, side in enumerate(sides)
+    )
 
 
 def _each_alone(*sides: Side) -> list[Link]:
@@ -115,7 +134,7 @@ def _uncrossed(found: Found, source: Side, target: Side) -> list[Found]:
     return [found]
 
 
-def _convincing(found: Sequence[Found], source: Side) -> list[Found]:
+def _convincing(found: Sequence[Found], source: Side, min_confidence: float) -> list[Found]:
     passages: list[list[Found]] = []
     for each in (each for each in found if all(each.link)):
         if not passages or not _follows(passages[-1][-1].link, each.link):
@@ -123,6 +142,8 @@ def _convincing(found: Sequence[Found], source: Side) -> list[Found]:
         passages[-1].append(each)
 
     def convinces(passage: list[Found]) -> bool:
+        if np.mean([each.confidence for each in passage]) < min_confidence:
+            return False
         cosine = float(np.mean([each.cosine for each in passage]))
         if len(passage) >= _MOVED_PASSAGE_LINKS:
             return cosine >= _MOVED_PASSAGE_COSINE
