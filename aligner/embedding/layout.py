@@ -7,7 +7,7 @@ from pathlib import Path
 from typing import Self
 
 import numpy as np
-from tokenizers import Tokenizer, models
+from tokenizers import Tokenizer, models, normalizers
 
 from aligner.arrays import Floats
 from aligner.embedding.backends import Int8Backend
@@ -41,7 +41,7 @@ def write_tokenizer(tokenizer: Tokenizer, folder: Path) -> None:
     """A WordPiece vocabulary goes into a file of its own, which loads in half the time and memory."""
     fields = json.loads(tokenizer.to_str())
     if isinstance(tokenizer.model, models.WordPiece):
-        # Reading trims each line, which would make a token with a space in it shadow another. No word has one.
+        # Reading trims each line, so a token with a space would shadow another. No word matches one.
         tokens = {
             index: token for token, index in fields["model"]["vocab"].items() if token.split() == [token]
         }
@@ -56,6 +56,8 @@ def read_tokenizer(folder: Path) -> Tokenizer:
     if isinstance(tokenizer.model, models.WordPiece):
         options = {name: getattr(tokenizer.model, name) for name in _WORDPIECE_OPTIONS}
         tokenizer.model = models.WordPiece(str(folder / "vocab.txt"), **options)
+    # An accent saved as a mark of its own, as macOS does, would make another word.
+    tokenizer.normalizer = normalizers.Sequence([normalizers.NFC(), *filter(None, [tokenizer.normalizer])])
     tokenizer.encode_special_tokens = True  # "[SEP]" in a user's sentence is text
     return tokenizer
 

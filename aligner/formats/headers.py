@@ -10,12 +10,12 @@ from aligner.formats.record import ReadOptions
 from aligner.text.languages import canonical
 
 _ROLES = {
-    "source": "source src original orig input sentence1 text1 原文 源文 源文本 源语言 源語言",
+    "source": "source src original orig input sentence1 text1 原文 源文 源文本 源语言 源語言 term 术语 術語",
     "target": "target tgt trg translation translated output reference ref sentence2 text2 "
     "译文 譯文 目标文本 目标语言 目標語言",
 }
 _ROLE_OF_WORD = {word: role for role, words in _ROLES.items() for word in words.split()}
-_FILLER = {"text", "sentence", "sent", "segment", "string"}
+_FILLER = {"text", "sentence", "sent", "segment", "string", "term"}
 # English names come from the language subtag registry.
 _OTHER_NAMES = {
     "zh": "中文 汉语 简体中文 简体 mandarin cn",

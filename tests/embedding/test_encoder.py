@@ -54,6 +54,11 @@ def test_long_unspaced_runs_and_special_marks_are_text():
     assert "[UNK]" not in thai.tokens and "[SEP]" not in marked.tokens
 
 
+def test_decomposed_accents_make_the_same_words():
+    composed, decomposed = load_encoder().tokenize(["un \u00e9t\u00e9", "un e\u0301te\u0301"])
+    assert composed.ids == decomposed.ids
+
+
 def test_repeated_text_is_embedded_once(use_tiny_encoder, monkeypatch):
     backend, rows = load_encoder().backend, []
     run = backend.run
