@@ -6,9 +6,10 @@ import socket
 import string
 import sys
 import time
-from contextlib import suppress
+from contextlib import contextmanager, suppress
 from tempfile import TemporaryDirectory
 
+import httpx
 import psutil
 import pytest
 
@@ -35,6 +36,13 @@ def _build_tiny_encoder(folder):
     vocabulary = {token: index for index, token in enumerate(tokens)}
     BertTokenizer(vocab=vocabulary, model_max_length=128).save_pretrained(network)
     SentenceTransformer(str(network), device="cpu").save(str(folder), create_model_card=False)
+
+
+@pytest.fixture(scope="session", autouse=True)
+def _never_the_users_home(tmp_path_factory):
+    with pytest.MonkeyPatch.context() as patch:
+        patch.setenv("ALIGNER_HOME", str(tmp_path_factory.mktemp("home")))
+        yield
 
 
 @pytest.fixture(scope="session")
@@ -107,6 +115,34 @@ def cluster(port, tmp_path_factory, monkeypatch):
 @pytest.fixture(scope="session")
 def command():
     return [sys.executable, "-c", "from aligner.cli.main import main; main()"]
+
+
+@pytest.fixture(scope="session")
+def serving(command):
+    """Runs `aligner serve` with these ALIGNER_* settings. Gives its process, and a client with its key."""
+
+    @contextmanager
+    def serving(**settings):
+        with socket.create_server(("127.0.0.1", 0)) as probe:
+            port = probe.getsockname()[1]
+        variables = os.environ | {f"ALIGNER_{name.upper()}": str(value) for name, value in settings.items()}
+        headers = {"X-API-Key": settings["api_keys"]} if "api_keys" in settings else {}
+        process = psutil.Popen([*command, "serve", "--port", str(port)], env=variables)
+        url = f"http://127.0.0.1:{port}"
+        try:
+            with httpx.Client(base_url=url, headers=headers, timeout=600, trust_env=False) as client:
+                while process.poll() is None:
+                    with suppress(httpx.TransportError):
+                        client.get("/health")
+                        break
+                    time.sleep(0.1)
+                yield process, client
+        finally:
+            with suppress(psutil.NoSuchProcess):
+                process.kill()
+            process.wait()
+
+    return serving
 
 
 @pytest.fixture

@@ -1,38 +1,18 @@
 """The real command, on a real port."""
 
 import shutil
-import subprocess
 import time
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import suppress
 
-import httpx
-import psutil
 import pytest
 
 KEY = "open-sesame"
 
 
-@pytest.fixture
-def server(command, port, monkeypatch):
-    monkeypatch.setenv("ALIGNER_API_KEYS", KEY)
-    number = port.getsockname()[1]
-    port.close()
-    with (
-        subprocess.Popen([*command, "serve", "--port", str(number)]) as process,
-        httpx.Client(
-            base_url=f"http://127.0.0.1:{number}", timeout=600, trust_env=False, headers={"X-API-Key": KEY}
-        ) as client,
-    ):
-        try:
-            while process.poll() is None:
-                with suppress(httpx.TransportError):
-                    client.get("/health")
-                    break
-                time.sleep(0.1)
-            yield psutil.Process(process.pid), client
-        finally:
-            process.kill()
+@pytest.fixture(scope="module")
+def server(serving):
+    with serving(api_keys=KEY) as running:
+        yield running
 
 
 def test_it_listens_on_loopback_and_answers_while_busy(server):

@@ -1,13 +1,8 @@
 """Through one real server, with a key, on loopback."""
 
-import os
-import socket
-import subprocess
 import time
-from contextlib import suppress
 from urllib.error import HTTPError
 
-import httpx
 import pytest
 from deep_translator import LibreTranslator
 from deep_translator.exceptions import AuthorizationException
@@ -23,26 +18,10 @@ TMX = """<tmx version="1.4"><header srclang="en-GB"/><body><tu>
 
 
 @pytest.fixture(scope="module")
-def server(command, tiny_encoder, tmp_path_factory):
+def server(serving, tiny_encoder, tmp_path_factory):
     home = tmp_path_factory.mktemp("home")
-    with socket.create_server(("127.0.0.1", 0)) as probe:
-        port = probe.getsockname()[1]
-    settings = {"HOME": home, "ENCODER": tiny_encoder, "API_KEYS": KEY}
-    environment = os.environ | {f"ALIGNER_{name}": str(value) for name, value in settings.items()}
-    with (
-        subprocess.Popen([*command, "serve", "--port", str(port)], env=environment) as process,
-        httpx.Client(base_url=f"http://127.0.0.1:{port}", timeout=600, trust_env=False) as client,
-    ):
-        try:
-            while process.poll() is None:
-                with suppress(httpx.TransportError):
-                    client.get("/health")
-                    break
-                time.sleep(0.1)
-            client.headers["X-API-Key"] = KEY
-            yield client, home
-        finally:
-            process.terminate()
+    with serving(home=home, encoder=tiny_encoder, api_keys=KEY) as (_, client):
+        yield client, home
 
 
 @pytest.fixture

@@ -1,16 +1,10 @@
 """One server, with a key, and one browser for all tests of the page."""
 
 import json
-import os
 import shutil
-import socket
-import subprocess
-import time
-from contextlib import suppress
 from dataclasses import asdict
 from uuid import uuid4
 
-import httpx
 import pytest
 
 from aligner.alignment.results import AlignedPair, Alignment, AlignmentStats
@@ -48,29 +42,9 @@ def home(tmp_path_factory):
 
 
 @pytest.fixture(scope="module")
-def client(command, home):
-    with socket.create_server(("127.0.0.1", 0)) as probe:
-        port = probe.getsockname()[1]
-    variables = os.environ | {"ALIGNER_HOME": str(home), "ALIGNER_API_KEYS": KEY}
-    with (
-        subprocess.Popen([*command, "serve", "--port", str(port)], env=variables) as process,
-        httpx.Client(
-            base_url=f"http://127.0.0.1:{port}", headers={"X-API-Key": KEY}, timeout=600, trust_env=False
-        ) as client,
-    ):
-        try:
-            while process.poll() is None:
-                with suppress(httpx.TransportError):
-                    client.get("/health")
-                    break
-                time.sleep(0.1)
-            yield client
-        finally:
-            process.terminate()
-            try:
-                process.wait(60)
-            finally:
-                process.kill()
+def client(serving, home):
+    with serving(home=home, api_keys=KEY) as (_, client):
+        yield client
 
 
 @pytest.fixture(scope="module")
