@@ -23,7 +23,7 @@ from aligner.translation.translate import translate
 from benchmarks import data
 
 PARTS = ("terms", "report", "terms", "report", "development")
-FEWEST_SENTENCES, LOWEST_DICE = 4, 0.7
+FEWEST_SENTENCES, LOWEST_DICE, SETTLED_SHARE = 4, 0.7, 0.9
 _FUNCTION_WORDS = re.compile(
     "the|for|from|with|and|but|not|are|was|were|been|has|have|had|can|may|will|should|would|than|that|this"
     "|these|those|its|they|their|our|you|your|she|who|which|when|also|such|more|most|other|les|une|des|aux"
@@ -80,6 +80,18 @@ def term_list(pairs: data.Pairs) -> list[Term]:
     return [Term(*pair) for pair in mutual if dice[pair] >= LOWEST_DICE]
 
 
+def settled(terms: list[Term], pairs: data.Pairs) -> list[Term]:
+    """Those that the translators of these pairs hardly ever put otherwise, as a real glossary's terms are."""
+    glossary, uses, kept = Glossary(terms), Counter[Term](), Counter[Term]()
+    for source, target in data.distinct(pairs):
+        for term in {use.term for use in glossary.uses(source)}:
+            uses[term] += 1
+            kept[term] += term.target.lower() in target.lower()
+    return [
+        term for term, count in uses.items() if kept[term] >= max(FEWEST_SENTENCES, SETTLED_SHARE * count)
+    ]
+
+
 def as_given(glossary: Glossary, sources: list[str], outputs: list[str]) -> str:
     """Counted apart from the product's own check: whole words, exactly as given but for a first capital."""
     found = total = 0
@@ -106,9 +118,11 @@ def main() -> None:
     parser = data.parser(__doc__)
     parser.add_argument("--part", choices=["development", "report"], default="report")
     parser.add_argument("--sentences", type=int, help="a random sample of the part")
+    parser.add_argument("--all-terms", action="store_true", help="also those that translators varied")
     arguments = parser.parse_args()
     split = parts(arguments.data)
     terms, pairs = term_list(split["terms"]), split[arguments.part]
+    terms = terms if arguments.all_terms else settled(terms, split["terms"])
     pairs = random.Random(0).sample(pairs, arguments.sentences or len(pairs))
     sources, references = (list(side) for side in zip(*pairs, strict=True))
     print(f"{len(terms)} terms from {len(split['terms']):,} pairs; {len(pairs):,} sentences")

@@ -23,7 +23,7 @@ _open = build_opener(ProxyHandler({})).open  # loopback is never behind a proxy
 def running_server(start_seconds: float = 900) -> Iterator[Post]:
     """Run `aligner serve`, and give `post(path, body)`, which returns the reply."""
     with server_process(start_seconds) as (_, port):
-        yield partial(_post, f"http://127.0.0.1:{port}")
+        yield partial(post, port)
 
 
 @contextmanager
@@ -48,7 +48,8 @@ def _wait_until_ready(server: subprocess.Popen[bytes], url: str, deadline: float
     raise RuntimeError(f"the server did not become ready (exit status {server.returncode})")
 
 
-def _post(url: str, path: str, body: dict[str, Any]) -> Any:
-    request = Request(url + path, json.dumps(body).encode(), {"Content-Type": "application/json"})
+def post(port: int, path: str, body: dict[str, Any]) -> Any:
+    url = f"http://127.0.0.1:{port}{path}"
+    request = Request(url, json.dumps(body).encode(), {"Content-Type": "application/json"})
     with _open(request) as reply:
         return json.load(reply)

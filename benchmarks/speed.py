@@ -1,118 +1,153 @@
-"""Each interface beside sentence-transformers: python -m benchmarks.speed DATA"""
+"""Each feature through each interface, beside its baseline: python -m benchmarks.speed DATA
+
+The command's time includes starting Python and loading models. The others' and the baselines' do not.
+"""
 
 import subprocess
 import time
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
+from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
+from contextlib import suppress
+from functools import partial
+from multiprocessing import get_context
+from os import getpid
 from pathlib import Path
 from random import Random
 from tempfile import TemporaryDirectory
+from typing import Any, NamedTuple
 
-import numpy as np
-from sentence_transformers import SentenceTransformer
+import psutil
 
-from aligner import align, filter_pairs
-from aligner.embedding.loading import load_encoder
+import aligner
 from aligner.formats.gold import read_gold_folder
-from aligner.settings import DEFAULT_ENCODER
-from benchmarks import data
-from benchmarks.server import ALIGNER, Post, running_server
+from benchmarks import baselines, data
+from benchmarks.server import ALIGNER, post, server_process
 
-BERTALIGN_WINDOW = 4
-SAMPLED_WINDOWS = 192
+SIZES = 10, 1000  # a small input, and ten times a usual one
+TRANSLATING = {"source_lang": "en", "target_lang": "de", "model": baselines.TRANSLATOR, "memory": False}
 
-
-def seconds(work: Callable[[], object]) -> float:
-    started = time.perf_counter()
-    work()
-    return time.perf_counter() - started
+Sides = tuple[list[str], list[str]]
 
 
-def compare(title: str, count: int, baseline: float, ways: dict[str, Callable[[], object]]) -> None:
-    print(f"{title}: baseline {count / baseline:.1f}/s")
-    for name, work in ways.items():
-        taken = seconds(work)
-        print(f"  {name}: {count / taken:.1f}/s, {baseline / taken:.1f}x", flush=True)
+class Feature(NamedTuple):
+    sides: Callable[[Path, int], Sides]
+    baseline: Callable[[list[str], list[str]], float]
+    path: str
+    body: Callable[[list[str], list[str]], dict[str, Any]]  # also the library's arguments
+    command: str
 
 
-def command(name: str, sides: list[list[str]], *options: str) -> None:
+def _novel(folder: Path, links: int) -> Sides:
+    source, target = [], []
+    for chapter in reversed(read_gold_folder(folder / "align/report/mac.zh-en")):
+        for rows, columns in chapter.links[:links]:
+            source += [chapter.source[row] for row in rows]
+            target += [chapter.target[column] for column in columns]
+            links -= 1
+    return source, target
+
+
+def _drawn(folder: Path, count: int, *, files: tuple[str, str]) -> Sides:
+    pairs = data.distinct(data.corpus(*(folder / "parallel" / name for name in files)))
+    source, target = map(list, zip(*Random(0).sample(pairs, count), strict=True))
+    return source, target
+
+
+_NEWS = partial(_drawn, files=("wmt22/en-zh.en", "wmt22/en-zh.second.zh"))
+
+FEATURES = {
+    "align": Feature(
+        _novel,
+        baselines.bertalign_embedding,
+        "/align",
+        lambda source, target: {"source": source, "target": target},
+        "align source.txt target.txt --lines",
+    ),
+    "mine": Feature(
+        _NEWS,
+        baselines.embedding,
+        "/align",
+        lambda source, target: {"source": source, "target": target, "mode": "mine"},
+        "mine source.txt target.txt --lines",
+    ),
+    "filter": Feature(
+        _NEWS,
+        baselines.embedding,
+        "/filter",
+        lambda *sides: {
+            "pairs": [{"source": one, "target": other} for one, other in zip(*sides, strict=True)]
+        },
+        "filter source.txt target.txt",
+    ),
+    "translate": Feature(
+        partial(_drawn, files=("multi30k/test.en", "multi30k/test.de")),
+        baselines.generating,
+        "/translate",
+        lambda source, _: {"text": source, **TRANSLATING},
+        f"translate source.txt --lines --no-memory --source-lang en --target-lang de --model {baselines.TRANSLATOR}",
+    ),
+}
+
+
+def _call_library(path: str, body: dict[str, Any]) -> None:
+    getattr(aligner, path.strip("/").replace("filter", "filter_pairs"))(**body)
+
+
+def _watched(pid: int, work: Callable[[], object]) -> tuple[float, int]:
+    """The work's seconds, and the process's highest resident memory meanwhile."""
+    peak = 0
+    with ThreadPoolExecutor(1) as pool:
+        timing = pool.submit(baselines.seconds, work)
+        while not timing.done():
+            with suppress(psutil.NoSuchProcess):
+                peak = max(peak, psutil.Process(pid).memory_info().rss)
+            time.sleep(0.05)
+    return timing.result(), peak
+
+
+def _commanded(line: str, sides: Sides) -> tuple[float, int]:
     with TemporaryDirectory() as folder:
-        paths = [Path(folder, f"{number}.txt") for number in range(2)]
-        for path, lines in zip(paths, sides, strict=True):
-            path.write_text("\n".join(lines) + "\n", "utf-8")
-        subprocess.run([ALIGNER, name, *paths, *options], capture_output=True, check=True)
+        for name, lines in zip(("source.txt", "target.txt"), sides, strict=True):
+            Path(folder, name).write_text("\n".join(lines) + "\n", "utf-8")
+        quiet = subprocess.DEVNULL
+        process = subprocess.Popen([ALIGNER, *line.split()], cwd=folder, stdout=quiet, stderr=quiet)
+        measured = _watched(process.pid, process.wait)
+    if process.returncode:
+        raise subprocess.CalledProcessError(process.returncode, line)
+    return measured
 
 
-def filtering(pairs: data.Pairs, model: SentenceTransformer, post: Post) -> None:
-    sides = [list(side) for side in zip(*pairs, strict=True)]
-    theirs = []
-    baseline = seconds(lambda: theirs.extend(model.encode(side) for side in sides))
-    body = {"pairs": [{"source": source, "target": target} for source, target in pairs]}
-    ways = {
-        "library": lambda: filter_pairs(pairs),
-        "HTTP": lambda: post("/filter", body),
-        "command": lambda: command("filter", sides),
-    }
-    compare(f"filter, {len(pairs)} pairs", len(pairs), baseline, ways)
-    cosines = [
-        ours.vector @ vectors[n]
-        for side, vectors in zip(sides, theirs, strict=True)
-        for n, ours in load_encoder().embed(side[:100])
-    ]
-    print(f"  mean cosine with sentence-transformers' embeddings: {np.mean(cosines):.4f}")
-
-
-def aligning(name: str, sides: list[list[str]], model: SentenceTransformer, post: Post) -> None:
-    windows = [
-        " ".join(side[start : start + size])
-        for side in sides
-        for size in range(1, BERTALIGN_WINDOW + 1)
-        for start in range(len(side) - size + 1)
-    ]
-    # Neighbours in length make up the sample's batches, as they would in the whole run.
-    batches = np.array_split(sorted(windows, key=len), len(windows) // 32)
-    sample = Random(0).sample(batches, SAMPLED_WINDOWS // 32)
-
-    def tokens(groups: list[np.ndarray]) -> int:
-        return sum(
-            len(ids)
-            for group in groups
-            for ids in model.tokenizer(
-                group.tolist(), truncation=True, max_length=model.max_seq_length, padding=True
-            ).input_ids
-        )
-
-    baseline = (
-        seconds(lambda: [model.encode(batch.tolist(), batch_size=len(batch)) for batch in sample])
-        * tokens(batches)
-        / tokens(sample)
-    )
-    ways = {
-        "library": lambda: align(*sides),
-        "HTTP": lambda: post("/align", {"source": sides[0], "target": sides[1]}),
-        "command": lambda: command("align", sides, "--lines"),
-    }
-    compare(
-        f"align, {name}, {len(sides[0])} x {len(sides[1])} sentences", sum(map(len, sides)), baseline, ways
-    )
+def rows(name: str, folder: Path, sizes: list[int]) -> Iterator[str]:
+    feature = FEATURES[name]
+    with server_process() as (server, port), ProcessPoolExecutor(1, get_context("spawn")) as library:
+        doors: dict[int, Callable[[dict[str, Any]], object]] = {
+            library.submit(getpid).result(): lambda body: library.submit(
+                _call_library, feature.path, body
+            ).result(),
+            server: partial(post, port, feature.path),
+        }
+        for size in sizes:
+            sides = feature.sides(folder, size)
+            baseline, measured = feature.baseline(*sides), []
+            for pid, call in doors.items():
+                call(feature.body(["Good morning."], ["早上好。"]))
+                measured.append(_watched(pid, partial(call, feature.body(*sides))))
+            measured.append(_commanded(feature.command, sides))
+            cells = (
+                f"{taken:.2f} s, {baseline / taken:.1f}x, {peak / 1e9:.2f} GB" for taken, peak in measured
+            )
+            yield " | ".join(["", name, f"{len(sides[0]):,}", f"{baseline:.1f} s", *cells, ""]).strip()
 
 
 def main() -> None:
     parser = data.parser(__doc__)
-    parser.add_argument("--pairs", type=int, default=400)
+    parser.add_argument("--features", nargs="+", choices=FEATURES, default=list(FEATURES))
+    parser.add_argument("--sizes", nargs="+", type=int, default=SIZES)
     arguments = parser.parse_args()
-    model, warm_up = (
-        SentenceTransformer(DEFAULT_ENCODER, device="cpu"),
-        {"source": "Good morning.", "target": "早上好。"},
-    )
-    with running_server() as post:
-        model.encode(warm_up["source"])
-        align(**warm_up)
-        post("/align", warm_up)
-        if arguments.pairs:
-            filtering(data.ntrex(arguments.data)["zh"][: arguments.pairs], model, post)
-        for name in ("mac.zh-en", "textberg.de-fr"):
-            document = read_gold_folder(arguments.data / "align/report" / name)[1]
-            aligning(name, [document.source, document.target], model, post)
+    print("| Feature | Source sentences | Baseline | Library | HTTP | Command |\n|---|---|---|---|---|---|")
+    for name in arguments.features:
+        for row in rows(name, arguments.data, arguments.sizes):
+            print(row, flush=True)
 
 
 if __name__ == "__main__":
