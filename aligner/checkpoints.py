@@ -12,7 +12,7 @@ from pydantic_core import to_jsonable_python
 
 from aligner.formats.output import is_stream
 from aligner.formats.streams import StrPath
-from aligner.settings import Settings
+from aligner.settings import current_settings
 
 Result = TypeVar("Result")
 
@@ -27,7 +27,7 @@ class Checkpoints(Generic[Result]):
         self._adapter = TypeAdapter(result)
         self._settings = _digest(settings)
         if is_stream(output):
-            self._folder = Settings().home / "checkpoints" / self.key(start)
+            self._folder = current_settings().home / "checkpoints" / self.key(start)
         else:
             whole = Path(output).absolute()
             self._folder = whole.with_name(f".{whole.name}.checkpoints")

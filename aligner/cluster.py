@@ -11,7 +11,7 @@ from typing import Any, TypeVar
 from urllib.parse import urlsplit
 
 from aligner.errors import AlignerError, InputError
-from aligner.settings import Settings
+from aligner.settings import current_settings
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
@@ -38,13 +38,13 @@ def ordered_map(
         yield from map(function, items)
         return
     with _connected(address) as ray:
-        settings = Settings()
-        cpus = settings.threads or min([_CPUS_A_WORKER, *_node_cpus(ray)])
+        chosen = current_settings()
+        cpus = chosen.threads or min([_CPUS_A_WORKER, *_node_cpus(ray)])
         if cpus > max(_node_cpus(ray), default=cpus):
             raise ClusterError(f"no node at {address} has the {cpus} CPUs that ALIGNER_THREADS asks for")
-        on_gpu = settings.device == "cuda"
+        on_gpu = chosen.device == "cuda"
         environment = {
-            "ALIGNER_ENCODER": settings.encoder,
+            "ALIGNER_ENCODER": chosen.encoder,
             "ALIGNER_DEVICE": "cuda" if on_gpu else "cpu",
             "ALIGNER_THREADS": str(cpus),
             "RAYON_NUM_THREADS": str(cpus),

@@ -4,11 +4,11 @@ import os
 
 import ctranslate2
 
-from aligner.settings import Settings
+from aligner.settings import current_settings
 
 
 def device() -> str:
-    chosen = Settings().device
+    chosen = current_settings().device
     if chosen != "auto":
         return chosen
     return "cuda" if ctranslate2.get_cuda_device_count() else "cpu"
@@ -16,4 +16,4 @@ def device() -> str:
 
 def cores() -> int:
     usable = len(os.sched_getaffinity(0)) if hasattr(os, "sched_getaffinity") else os.cpu_count()
-    return Settings().threads or usable or 1
+    return current_settings().threads or usable or 1

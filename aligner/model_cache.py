@@ -8,13 +8,13 @@ from pathlib import Path
 
 from filelock import FileLock
 
-from aligner.settings import Settings
+from aligner.settings import current_settings
 
 
 def cache_folder(kind: str, model: str) -> Path:
     """Where `model`, a hub name or a folder, is kept. `kind` holds the layout's version."""
     readable = re.sub(r"[^\w.-]+", "--", model).strip("-.")[-80:]
-    return Settings().cache / kind / f"{readable}-{fingerprint(model)}"
+    return current_settings().cache / kind / f"{readable}-{fingerprint(model)}"
 
 
 def fingerprint(model: str) -> str:

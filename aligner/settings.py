@@ -1,5 +1,7 @@
 """Settings of the machine, read from ALIGNER_* variables."""
 
+import os
+from functools import lru_cache
 from pathlib import Path
 from typing import Literal
 
@@ -25,3 +27,13 @@ class Settings(BaseSettings):
     @classmethod
     def _expand(cls, path: Path) -> Path:
         return path.expanduser()
+
+
+def current_settings() -> Settings:
+    """Parsed again only when a variable has changed, since each request asks several times."""
+    return _parsed(tuple(os.environ.get(f"ALIGNER_{name.upper()}") for name in Settings.model_fields))
+
+
+@lru_cache(maxsize=1)
+def _parsed(variables: tuple[str | None, ...]) -> Settings:
+    return Settings()

@@ -7,7 +7,7 @@ from fastapi import APIRouter, Body, Request
 from aligner.alignment.align import align
 from aligner.alignment.results import Alignment
 from aligner.filtering.filter import Filtered, filter_pairs
-from aligner.settings import Settings
+from aligner.settings import current_settings
 from aligner.translation.translate import list_models
 
 from . import schemas
@@ -40,4 +40,4 @@ async def post_filter(
 
 @router.get("/models", summary="List the models")
 def get_models() -> schemas.Models:
-    return schemas.Models(encoder=Settings().encoder, models=list_models())
+    return schemas.Models(encoder=current_settings().encoder, models=list_models())

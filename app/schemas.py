@@ -34,6 +34,9 @@ class _Judged(_Body):
     bleu_model: str | None = Field(
         default=None, description="A model from GET /models to translate for BLEU; needs a lower threshold"
     )
+    fast: bool = Field(
+        default=False, description="Estimate the scores of clear pairs; changes a few verdicts"
+    )
 
 
 class Anchor(_Body):

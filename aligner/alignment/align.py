@@ -39,6 +39,7 @@ def align(
     threshold: float | None = None,
     rules: RulesOption = None,
     bleu_model: str | None = None,
+    fast: bool = False,
     source_translation: Sequence[str] | None = None,
     target_translation: Sequence[str] | None = None,
     anchors: Iterable[Anchor] = (),
@@ -55,7 +56,7 @@ def align(
         raise InputError(f"mode must be document or mine, not {str(mode)[:40]!r}")
     if not 0 <= min_confidence <= 1:
         raise InputError(f"min_confidence must be from 0 to 1, not {min_confidence}")
-    criteria = Criteria.of(weights, threshold, rules, bleu_model)
+    criteria = Criteria.of(weights, threshold, rules, bleu_model, fast)
     documents = (
         Document.of("source", source, source_lang, source_translation),
         Document.of("target", target, target_lang, target_translation),

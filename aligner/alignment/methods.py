@@ -6,7 +6,7 @@ from aligner.alignment.learned import Learned
 from aligner.embedding.loading import first_layers, load_encoder
 from aligner.errors import InputError
 from aligner.fitted.storage import read_fitted, shipped
-from aligner.settings import Settings
+from aligner.settings import current_settings
 
 METHODS = ("learned", "fusion")
 
@@ -17,7 +17,7 @@ def learned_method(method: str | None = None, fitted: str | Path | None = None) 
         raise InputError(f"method must be {' or '.join(METHODS)}, not {str(method)[:40]!r}")
     if method == "fusion":
         return None
-    encoder, path = load_encoder(), fitted or Settings().fitted
+    encoder, path = load_encoder(), fitted or current_settings().fitted
     weights = read_fitted(Path(path)) if path else shipped("alignment")
     if weights and weights.suits(encoder) and "links" in weights.networks:
         return Learned(first_layers(encoder, weights.depth), weights)

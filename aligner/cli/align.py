@@ -52,6 +52,7 @@ def align(
     weights: options.WeightsText = None,
     rule: options.RuleChanges = None,
     bleu_model: options.BleuModel = None,
+    fast: options.Fast = False,
 ) -> None:
     """Align a document with its translation, sentence by sentence; or two folders, file by file."""
     from aligner.alignment.files import FileOptions, align_files, align_folders
@@ -60,7 +61,7 @@ def align(
     from aligner.formats.gold import read_links
 
     files = FileOptions(output or ["-"], output_format, lines, encoding)
-    common = dict(criteria_from(settings, weights, threshold, rule, bleu_model)) | {
+    common = dict(criteria_from(settings, weights, threshold, rule, bleu_model, fast)) | {
         "source_lang": source_lang,
         "target_lang": target_lang,
         "accepted_only": accepted_only,

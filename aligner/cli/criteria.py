@@ -17,12 +17,14 @@ def criteria_from(
     threshold: float | None,
     rules: list[str] | None,
     bleu_model: str | None = None,
+    fast: bool = False,
 ) -> Criteria:
     fields = (read_settings(settings) if settings else Criteria()).model_dump()
     if threshold is not None:
         fields["threshold"] = threshold
     if bleu_model:
         fields["bleu_model"] = bleu_model
+    fields["fast"] |= fast
     for part in weights.split(",") if weights else ():
         name, value = _assignment(part, "--weights takes named weights, such as bleu=0.7,cosine=0.9")
         fields["weights"][name] = value

@@ -32,6 +32,7 @@ def filter(
     weights: options.WeightsText = None,
     rule: options.RuleChanges = None,
     bleu_model: options.BleuModel = None,
+    fast: options.Fast = False,
 ) -> None:
     """Keep a corpus's good pairs. After a kill, the same command goes on where it stopped."""
     from aligner.cli.criteria import criteria_from
@@ -42,7 +43,7 @@ def filter(
     corpus = corpus_options.corpus_input(inputs, (source_lang, target_lang), encoding, input_format, columns)
     files = CorpusOutput(output or "-", rejected, report, output_format, scores, all_pairs)
     files.check([*(test_set or ()), *([settings] if settings else ())])
-    criteria = criteria_from(settings, weights, threshold, rule, bleu_model)
+    criteria = criteria_from(settings, weights, threshold, rule, bleu_model, fast)
     criteria = with_test_sets(criteria, test_set or (), source_lang, target_lang)
     with showing_progress() as progress:
         result = filter_corpus(corpus, files, criteria, rules_only=rules_only, ray=ray, progress=progress)

@@ -1,13 +1,29 @@
 """The `aligner` command. Each subcommand imports the library when it runs, so that --help is instant."""
 
+import atexit
+import gc
 import logging
 import os
 import sys
+from threading import Event
 from typing import Annotated
 
 import typer
 
-from aligner.cli import align, calibrate, filter, finetune, gold, lexicon, models, serve, translate
+from aligner.cli import (
+    adapt,
+    align,
+    calibrate,
+    filter,
+    finetune,
+    gold,
+    lexicon,
+    memory,
+    models,
+    serve,
+    translate,
+    worker,
+)
 from aligner.errors import AlignerError
 from aligner.version import VERSION
 
@@ -25,10 +41,15 @@ for command in (
     gold.fit,
     translate.translate,
     finetune.finetune,
+    adapt.backtranslate,
+    adapt.select,
+    adapt.distill,
     serve.serve,
+    worker.worker,
 ):
     app.command()(command)
 app.add_typer(models.app, name="models")
+app.add_typer(memory.app, name="memory")
 
 
 def _show_version(wanted: bool) -> None:
@@ -42,12 +63,26 @@ def _options(version: Annotated[bool, typer.Option("--version", callback=_show_v
     """Turn bilingual text into clean sentence pairs, and those into a translation model."""
 
 
+def _skip_teardown(succeeded: Event) -> None:
+    """Freeing the models piece by piece takes half a second."""
+    if succeeded.is_set():
+        sys.stdout.flush()
+        os._exit(0)
+
+
 def main() -> None:
     # Models keep every core busy themselves; idle BLAS threads would spin against them.
     os.environ.setdefault("OPENBLAS_NUM_THREADS", "1")
     logging.basicConfig(format="%(message)s")
     logging.getLogger("aligner").setLevel(logging.INFO)
+    gc.set_threshold(50_000)  # the default scans every imported module again and again
+    succeeded = Event()
+    atexit.register(_skip_teardown, succeeded)  # first, so that it runs last
     try:
         app()
+    except SystemExit as ended:
+        if not ended.code:
+            succeeded.set()
+        raise
     except (AlignerError, OSError) as error:
         sys.exit(f"aligner: {error}")

@@ -56,7 +56,7 @@ def pull(
     encoder: Annotated[bool, Option(help="The sentence encoder too.")] = True,
 ) -> None:
     """Download and convert the encoder and the named models, so that they work offline."""
-    from aligner.settings import Settings
+    from aligner.settings import current_settings
     from aligner.translation.catalog import catalog
     from aligner.translation.engine import load
     from aligner.translation.registry import find
@@ -66,7 +66,7 @@ def pull(
         from aligner.alignment.methods import prepare
 
         prepare()
-        say(f"{Settings().encoder} is ready.")
+        say(f"{current_settings().encoder} is ready.")
     failed = []
     for model in models:
         try:
@@ -78,4 +78,4 @@ def pull(
             failed.append(model.name)
     if failed:
         raise ModelUnavailableError(f"could not pull {', '.join(failed)}")
-    say(f"For an offline machine, copy {Settings().cache} to its ALIGNER_CACHE.")
+    say(f"For an offline machine, copy {current_settings().cache} to its ALIGNER_CACHE.")

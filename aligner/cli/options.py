@@ -40,3 +40,11 @@ BleuModel = Annotated[
         rich_help_panel=_CRITERIA,
     ),
 ]
+Fast = Annotated[
+    bool,
+    Option(
+        "--fast",
+        help="Estimate the scores of pairs whose verdict is clear early. Changes a few verdicts.",
+        rich_help_panel=_CRITERIA,
+    ),
+]

@@ -12,7 +12,7 @@ from aligner.embedding.encoder import Encoder
 from aligner.embedding.layout import CACHE_KIND, Manifest, int8_backend, read_tokenizer
 from aligner.errors import InputError
 from aligner.model_cache import build_once, cache_folder
-from aligner.settings import Settings
+from aligner.settings import current_settings
 
 # A truncated copy repeats the word table, which is most of LaBSE, and loads again in a fraction of a second.
 _TRUNCATED_KEPT_SECONDS = 5
@@ -23,7 +23,7 @@ _truncated: WeakValueDictionary[tuple[Encoder, int], Encoder] = WeakValueDiction
 
 def load_encoder(name: str | None = None) -> Encoder:
     """`name` is a sentence-transformers model or folder; ALIGNER_ENCODER by default."""
-    name = name or Settings().encoder
+    name = name or current_settings().encoder
     with _loading:
         return _load(name, cache_folder(CACHE_KIND, name))
 

@@ -15,16 +15,19 @@ _INNER_END = regex.compile(
 _UNSPACED = regex.compile(r"[\p{Han}\p{Katakana}\p{Hiragana}]")
 _EDGE_TOKENS = 5
 _CLOSE_COSINE = 0.33
-_MIN_COSINE = 0.4  # below it the sides are unrelated, not incomplete, and the score says so
+MIN_COSINE = 0.4  # below it the sides are unrelated, not incomplete, and the score says so
 
 
 def completeness(pair: Pair, matches: tuple[Floats, Floats], cosine: float, encoder: Encoder) -> float:
     """The probability that neither side is cut off or padded; 1 where there is nothing to judge by."""
+    return float(sigmoid(np.array(completeness_logit(pair, matches, cosine, encoder))))
+
+
+def completeness_logit(pair: Pair, matches: tuple[Floats, Floats], cosine: float, encoder: Encoder) -> float:
     fitted = shipped("completeness")
-    if not fitted or not fitted.suits(encoder) or cosine < _MIN_COSINE:
-        return 1.0
-    logit = fitted.networks["pairs"].either_way(*coverage_features(pair, matches, cosine))
-    return float(sigmoid(logit))
+    if not fitted or not fitted.suits(encoder) or cosine < MIN_COSINE:
+        return np.inf
+    return float(fitted.networks["pairs"].either_way(*coverage_features(pair, matches, cosine)))
 
 
 def coverage_features(

@@ -20,6 +20,7 @@ class Criteria(BaseModel):
     threshold: float = Field(default=DEFAULT_THRESHOLD, ge=0, description="The lowest score that is accepted")
     rules: Rules = Rules()
     bleu_model: str | None = None  # a translation model whose output takes the place of the gloss
+    fast: bool = False  # estimate scores from the first layers, where those make the verdict clear
 
     @classmethod
     def of(
@@ -28,7 +29,8 @@ class Criteria(BaseModel):
         threshold: float | None = None,
         rules: RulesOption = None,
         bleu_model: str | None = None,
+        fast: bool | None = None,
     ) -> Self:
         """From a caller's options, where None is the default."""
-        given = {"weights": weights, "threshold": threshold, "rules": rules, "bleu_model": bleu_model}
+        given = dict(weights=weights, threshold=threshold, rules=rules, bleu_model=bleu_model, fast=fast)  # noqa: C408
         return validated(cls, {name: value for name, value in given.items() if value is not None})

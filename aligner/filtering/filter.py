@@ -103,11 +103,12 @@ def filter_pairs(
     threshold: float | None = None,
     rules: RulesOption = None,
     bleu_model: str | None = None,
+    fast: bool = False,
     progress: Progress = silent,
 ) -> Filtered:
     """Judge each pair: a `Pair`, a (source, target) tuple or a dict. All come back, in order."""
     given = [_as_pair(index, pair) for index, pair in enumerate(pairs)]
-    criteria = Criteria.of(weights, threshold, rules, bleu_model)
+    criteria = Criteria.of(weights, threshold, rules, bleu_model, fast)
     judge, warnings = judge_for(given[:LANGUAGE_SAMPLE], criteria, source_lang, target_lang)
     screened = Screened.of(given, DuplicateIndex(criteria.rules))
     verdicts = screened.verdicts(judge.verdicts(screened.fresh, progress))

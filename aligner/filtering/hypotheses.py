@@ -6,11 +6,14 @@ from dataclasses import replace
 from aligner.errors import InputError
 from aligner.model_cache import fingerprint
 from aligner.pair import Pair
+from aligner.progress import Progress
 from aligner.translation.registry import find
 from aligner.translation.translate import translate
 
 
-def with_translations(pairs: Sequence[Pair], model: str, source_lang: str, target_lang: str) -> list[Pair]:
+def with_translations(
+    pairs: Sequence[Pair], model: str, source_lang: str, target_lang: str, progress: Progress
+) -> list[Pair]:
     """In whichever direction the model translates. A translation that the caller gave stays."""
     directions = {"source": (source_lang, target_lang), "target": (target_lang, source_lang)}
     able = {side: langs for side, langs in directions.items() if langs in find(model).pairs}
@@ -21,7 +24,9 @@ def with_translations(pairs: Sequence[Pair], model: str, source_lang: str, targe
         field = f"{side}_translation"
         lacking = [index for index, pair in enumerate(filled) if not getattr(pair, field)]
         texts = [getattr(filled[index], side).strip() for index in lacking]
-        made = translate(texts, source_lang=origin, target_lang=goal, model=model, memory=False).translation
+        made = translate(
+            texts, source_lang=origin, target_lang=goal, model=model, memory=False, progress=progress
+        ).translation
         for index, text in zip(lacking, made, strict=True):
             filled[index] = replace(filled[index], **{field: text})
     return filled

@@ -10,13 +10,14 @@ from aligner.embedding.loading import load_encoder
 from aligner.embedding.store import EmbeddingStore
 from aligner.filtering.coverage import completeness
 from aligner.filtering.criteria import Criteria
+from aligner.filtering.early import Measures, clear_estimates, early_weights
 from aligner.filtering.rules import PairRules
 from aligner.pair import Pair
 from aligner.progress import Progress, silent
 from aligner.scoring.bleu import bleu
 from aligner.scoring.fused import Scores, cosine_similarity, manhattan_similarity
 from aligner.scoring.tokens import token_matches
-from aligner.settings import Settings
+from aligner.settings import current_settings
 from aligner.version import VERSION
 
 LOW_SCORE = "low_score"
@@ -46,7 +47,7 @@ class Judge:
     criteria: Criteria
     source_lang: str
     target_lang: str
-    encoder: str = field(default_factory=lambda: Settings().encoder)
+    encoder: str = field(default_factory=lambda: current_settings().encoder)
 
     def objections(self, pairs: Sequence[Pair]) -> list[list[str]]:
         """The reasons of the cheap rules that look at one pair."""
@@ -85,6 +86,8 @@ class Judge:
                 "weights": ",".join(f"{name}={weight:g}" for name, weight in self.criteria.weights),
                 "threshold": f"{self.criteria.threshold:g}",
             }
+            if self.criteria.fast:
+                parts["fast"] = early_weights(load_encoder(self.encoder)).digest
         parts |= {"rules": self.criteria.rules.signature()} | ({"method": method} if method else {})
         return "|".join(f"{name}:{value}" for name, value in parts.items())
 
@@ -97,28 +100,40 @@ class Judge:
             if model := self.criteria.bleu_model:
                 from aligner.filtering.hypotheses import with_translations  # slow to import, and seldom used
 
-                part = with_translations(part, model, self.source_lang, self.target_lang)
+                part = with_translations(part, model, self.source_lang, self.target_lang, progress)
             report = partial(_report_part, progress, start, len(part), len(pairs))
+            measured: dict[int, Measures] = {}
+            if self.criteria.fast and not known:
+                measured = clear_estimates(part, self.criteria, load_encoder(self.encoder), report)
+                report = partial(_report_part, progress, start + len(part), 0, len(pairs))
+            left = {index: pair for index, pair in enumerate(part) if index not in measured}
             with nullcontext(known) if known else EmbeddingStore(load_encoder(self.encoder)) as store:
-                store.add((text.strip() for pair in part for text in (pair.source, pair.target)), report)
-                verdicts += [self._verdict(pair, store) for pair in part]
+                store.add(
+                    (text.strip() for pair in left.values() for text in (pair.source, pair.target)), report
+                )
+                measured |= {index: self._measure(pair, store) for index, pair in left.items()}
+            verdicts += [self._verdict(*measured[index]) for index in range(len(part))]
             progress("Scoring", len(verdicts), len(pairs))
         return verdicts
 
-    def _verdict(self, pair: Pair, store: EmbeddingStore) -> Verdict:
-        weights, rule = self.criteria.weights, self.criteria.rules.incomplete
+    def _measure(self, pair: Pair, store: EmbeddingStore) -> Measures:
         source, target = store[pair.source.strip()], store[pair.target.strip()]
         if not (len(source.ids) and len(target.ids)):
-            return Verdict(Scores.of(weights, 0, 0, 0), (LOW_SCORE,) if self.criteria.threshold else ())
+            return Scores.of(self.criteria.weights, 0, 0, 0), 1.0
         matches = token_matches(source, target, store.encoder)
         cosine = float(cosine_similarity(source.vector, target.vector))
         manhattan = float(manhattan_similarity(source.vector, target.vector))
-        scores = Scores.of(
-            weights, bleu(pair, matches, self.source_lang, self.target_lang), cosine, manhattan
+        parts = bleu(pair, matches, self.source_lang, self.target_lang), cosine, manhattan
+        complete = (
+            completeness(pair, matches, cosine, store.encoder) if self.criteria.rules.incomplete else 1.0
         )
+        return Scores.of(self.criteria.weights, *parts), complete
+
+    def _verdict(self, scores: Scores, complete: float) -> Verdict:
+        rule = self.criteria.rules.incomplete
         objections = {
             LOW_SCORE: scores.score < self.criteria.threshold,
-            "incomplete": rule and completeness(pair, matches, cosine, store.encoder) < rule.min_probability,
+            "incomplete": rule and complete < rule.min_probability,
         }
         return Verdict(scores, tuple(code for code, objects in objections.items() if objects))
 

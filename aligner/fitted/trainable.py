@@ -13,13 +13,13 @@ _MIN_SPREAD = 0.15  # so that a rare flag is not blown up
 class TrainableNetwork(torch.nn.Module):
     """Standardises its features by those of `sample`; `frozen` folds that into the weights."""
 
-    def __init__(self, sample: Floats, units: int, dropout: float = 0.0) -> None:
+    def __init__(self, sample: Floats, units: int, dropout: float = 0.0, outputs: int = 1) -> None:
         super().__init__()
         self.mean = torch.tensor(sample.mean(axis=0)).float()
         self.spread = torch.tensor(sample.std(axis=0)).float().clamp(min=_MIN_SPREAD)
         self.hidden = torch.nn.Linear(sample.shape[1], units)
-        self.output = torch.nn.Linear(units, 1, bias=False)
-        self.linear = torch.nn.Linear(sample.shape[1], 1)
+        self.output = torch.nn.Linear(units, outputs, bias=False)
+        self.linear = torch.nn.Linear(sample.shape[1], outputs)
         self.dropout = torch.nn.Dropout(dropout)
         self.output.weight.data *= 0.1
         self.linear.weight.data *= 0.1
@@ -31,17 +31,17 @@ class TrainableNetwork(torch.nn.Module):
         scores: Tensor = self.output(torch.nn.functional.silu(self.hidden(standard)) * kept) + self.linear(
             standard
         )
-        return scores[..., 0]
+        return scores.squeeze(-1)
 
     @torch.no_grad()
     def frozen(self) -> Network:
-        hidden, linear = self.hidden.weight / self.spread, self.linear.weight[0] / self.spread
+        hidden, linear = self.hidden.weight / self.spread, self.linear.weight / self.spread
         parts = (
             hidden.T,
             self.hidden.bias - hidden @ self.mean,
-            self.output.weight[0],
-            linear,
-            self.linear.bias[0] - linear @ self.mean,
+            self.output.weight.T.squeeze(-1),
+            linear.T.squeeze(-1),
+            (self.linear.bias - linear @ self.mean).squeeze(-1),
         )
         return Network(*(part.detach().numpy().copy() for part in parts))
 

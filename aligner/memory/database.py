@@ -8,7 +8,7 @@ from pathlib import Path
 from filelock import FileLock
 
 from aligner.errors import AlignerError
-from aligner.settings import Settings
+from aligner.settings import current_settings
 
 # Covers the tables, and how keys and stems are made.
 FORMAT = 1
@@ -34,7 +34,7 @@ COMMIT;
 
 
 def database_path() -> Path:
-    return Settings().home / "memories.sqlite3"
+    return current_settings().home / "memories.sqlite3"
 
 
 @contextmanager

@@ -10,7 +10,7 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 
 from aligner.errors import InputError
-from aligner.settings import Settings
+from aligner.settings import current_settings
 from aligner.training.checkpoints import last_checkpoint
 
 _FORMAT = 1
@@ -19,7 +19,7 @@ _FORMAT = 1
 @contextmanager
 def workspace(name: str, recipe: object, *, overwrite: bool) -> Iterator[Path]:
     """`recipe` is all that decides the result. The folder goes when the block ends without an error."""
-    folder = Settings().home / "training" / _digest(name)[:16]
+    folder = current_settings().home / "training" / _digest(name)[:16]
     folder.parent.mkdir(parents=True, exist_ok=True)
     try:
         lock = FileLock(f"{folder}.lock", blocking=False).acquire()

@@ -14,7 +14,7 @@ from filelock import FileLock
 from pydantic import BaseModel, ValidationError
 
 from aligner.errors import AlignerError
-from aligner.settings import Settings
+from aligner.settings import current_settings
 from aligner.translation.catalog import Model
 
 WEIGHTS, SERVED, CARD = "weights", "int8", "README.md"
@@ -102,7 +102,7 @@ def _set_promoted(name: str, *, is_promoted: bool) -> None:
 
 
 def _root() -> Path:
-    return Settings().home / "models"
+    return current_settings().home / "models"
 
 
 @contextmanager

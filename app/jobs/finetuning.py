@@ -8,7 +8,7 @@ from typing import Any
 from filelock import FileLock, Timeout
 
 from aligner.progress import Progress
-from aligner.settings import Settings
+from aligner.settings import current_settings
 from aligner.training.options import TrainingOptions
 from aligner.translation import finetuned
 from aligner.translation.registry import default_names, find, promote
@@ -41,7 +41,7 @@ def discard_unfinished(job: StoredJob) -> None:
     begun, outcome = job.folder / _BEGUN, job.outcome()
     if not begun.exists() or not outcome or outcome.status == "done":
         return
-    for label in (Settings().home / "training").glob("*/run.json"):
+    for label in (current_settings().home / "training").glob("*/run.json"):
         with suppress(Timeout, FileNotFoundError, ValueError):
             if read_json(label)["name"] == job.options["name"]:
                 with FileLock(f"{label.parent}.lock", blocking=False):

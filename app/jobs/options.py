@@ -41,6 +41,7 @@ class _Judged(_Options):
     threshold: float | None = Field(default=None, ge=0)
     rules: Rules | None = None
     bleu_model: _ModelName | None = None
+    fast: bool = False
 
 
 class _OfCorpus(_Options):

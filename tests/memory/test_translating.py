@@ -3,6 +3,7 @@ import pytest
 from aligner.errors import InputError, ModelUnavailableError
 from aligner.filtering.hypotheses import with_translations
 from aligner.pair import Pair
+from aligner.progress import silent
 from aligner.translation.registry import find
 from aligner.translation.translate import translate, translate_with
 
@@ -86,7 +87,7 @@ def test_memories_are_chosen_or_switched_off(store):
 def test_scoring_a_model_never_uses_the_memory(store):
     store({HOUSE: "Gemerkt."})
     assert translate_with(find("t5-small"), HOUSE, "en", "de").translation == "Das Haus ist klein."
-    [pair] = with_translations([Pair(HOUSE, "Gemerkt.")], "t5-small", "en", "de")
+    [pair] = with_translations([Pair(HOUSE, "Gemerkt.")], "t5-small", "en", "de", silent)
     assert pair.source_translation == "Das Haus ist klein."
 
 
