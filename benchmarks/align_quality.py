@@ -101,7 +101,6 @@ def damage(folder: Path, split: str) -> None:
     """Books of two chapters. Untranslated text comes from other chapters of the same set."""
     chapters = read_gold_folder(folder / "align" / split / "mac.zh-en")
     totals: dict[str, Evaluation] = {}
-    linked = offered = 0
     for first in range(0, len(chapters), 2):
         book, others = chapters[first : first + 2], chapters[first + 2 :] + chapters[:first]
         extra = GoldDocument([], [line for each in others for line in each.target][:PREFACE_LINES], [])
@@ -116,13 +115,20 @@ def damage(folder: Path, split: str) -> None:
             found = [pair.link for pair in align(case.source, case.target).pairs]
             on_the_rest = (link for link in found if link.source_ids or link.target_ids[0] in rest)
             totals[name] = totals.get(name, Evaluation()) + evaluate(on_the_rest, case.links)
-        unrelated = align(book[0].source, book[1].target)
-        linked, offered = (
-            linked + len(book[0].source) - unrelated.stats.source_only,
-            offered + len(book[0].source),
-        )
     print(*(f"{name}: F1 {result.f1:.4f}" for name, result in totals.items()), sep="\n")
-    print(f"unrelated chapters: {linked} of {offered} source sentences linked")
+
+
+def unrelated(folder: Path, split: str) -> None:
+    """A chapter against the translation of the next, which is often from the same novel."""
+    chapters = read_gold_folder(folder / "align" / split / "mac.zh-en")
+    results = [
+        align(one.source, other.target) for one, other in zip(chapters[::2], chapters[1::2], strict=True)
+    ]
+    offered = sum(len(result.source_sentences) for result in results)
+    print(
+        f"unrelated chapters: {offered - sum(result.stats.source_only for result in results)} of {offered} "
+        f"source sentences linked, {sum(result.stats.accepted for result in results)} pairs accepted"
+    )
 
 
 def languages(folder: Path, split: str) -> None:
@@ -156,8 +162,8 @@ def languages(folder: Path, split: str) -> None:
 
 
 def held_out(folder: Path, split: str) -> None:
-    """Each fit set, in pieces of 200 links, under weights fitted on the other three."""
-    from aligner.alignment.fitting import fit
+    """Each fit set, in pieces of 200 links, under one network (not five) fitted on the other three."""
+    from aligner.alignment.fitting import train_once
 
     method = learned_method()
     assert method
@@ -166,7 +172,8 @@ def held_out(folder: Path, split: str) -> None:
         for path in sorted((folder / "align/fit").iterdir())
     }
     for name, unseen in sets.items():
-        networks, result = fit([each for other, each in sets.items() if other != name]), Evaluation()
+        networks = train_once([each for other, each in sets.items() if other != name], base=None, seed=0)
+        result = Evaluation()
         for example in (piece.whole for piece in unseen):
             confidence = confidences(
                 example.lattice, fitted_scores(networks, example.lattice, example.features)
@@ -178,7 +185,9 @@ def held_out(folder: Path, split: str) -> None:
 
 
 def main() -> None:
-    parts = {part.__name__: part for part in (accuracy, fusion, boundaries, damage, languages, held_out)}
+    parts = {
+        part.__name__: part for part in (accuracy, fusion, boundaries, damage, unrelated, languages, held_out)
+    }
     parser = data.parser(__doc__)
     parser.add_argument("--parts", nargs="+", choices=parts, default=list(parts))
     parser.add_argument(

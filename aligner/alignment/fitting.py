@@ -69,7 +69,7 @@ def fit(
     members, loss = [], np.zeros(len(_SCALES))
     for fold in range(FOLDS):
         seen = [kept for each in numbered if (kept := [piece for number, piece in each if number != fold])]
-        members.append(_train(seen, base, seed=fold))
+        members.append(train_once(seen, base, seed=fold))
         for each in numbered:
             for piece in (piece for number, piece in each if number == fold):
                 scores = fitted_scores(members[-1], piece.whole.lattice, piece.whole.features)
@@ -80,7 +80,7 @@ def fit(
     }
 
 
-def _train(sets: Sequence[Sequence[Piece]], base: Networks | None, seed: int) -> Networks:
+def train_once(sets: Sequence[Sequence[Piece]], base: Networks | None, seed: int) -> Networks:
     chance = Random(seed)
     torch.manual_seed(seed)
     sample = [
