@@ -90,7 +90,7 @@ def _connected(address: str) -> Iterator[Any]:
     try:
         import ray
     except ImportError:
-        raise ClusterError("running on a cluster needs Ray: pip install 'bitext-aligner[ray]'") from None
+        raise ClusterError("running on a cluster needs Ray: pip install ray") from None
     # Ray announces a worker's death on standard output, where it would land among the data.
     with redirect_stdout(sys.stderr):
         if ray.is_initialized():

@@ -34,5 +34,5 @@ def shortlist(network: Network, vocabulary: Vocabulary, examples: Sequence[Examp
 
 
 def _nearest(rows: torch.Tensor, candidates: torch.Tensor) -> Iterator[list[int]]:
-    for part in rows.split(_ROWS_AT_ONCE):
+    for part in torch.split(rows, _ROWS_AT_ONCE):
         yield from (part @ candidates.T).topk(min(_NEIGHBOURS, len(candidates))).indices.tolist()

@@ -1,5 +1,7 @@
 """With the real default encoder."""
 
+from itertools import pairwise
+
 import pytest
 
 from aligner import InputError, Pair, filter_pairs
@@ -12,7 +14,7 @@ GOOD = [
     ("The doctor told her to drink more water.", "医生让她多喝水。"),
     ("We planted three apple trees behind the house.", "我们在房子后面种了三棵苹果树。"),
 ]
-UNRELATED = [(source, target) for (source, _), (_, target) in zip(GOOD, GOOD[1:], strict=False)]
+UNRELATED = [(source, target) for (source, _), (_, target) in pairwise(GOOD)]
 
 
 @pytest.fixture
