@@ -1,7 +1,7 @@
 """Aligning a text with its translation, or mining pairs from comparable text."""
 
 from collections.abc import Iterable, Sequence
-from contextlib import ExitStack
+from contextlib import ExitStack, nullcontext
 from pathlib import Path
 from typing import Any
 
@@ -25,6 +25,8 @@ from aligner.progress import Progress, silent
 
 _UNALIGNED = Verdict(None, ("unaligned",))
 _MIN_RELATED_SHARE = 0.2
+# Mining embeds its candidates again for their token vectors. Short texts keep them from the first pass.
+_SHORT_TEXT_BYTES = 500_000
 
 
 def align(
@@ -68,11 +70,7 @@ def align(
     if mode == "mine":
         if pins or method:
             raise InputError("anchors and method apply to the mode document only")
-        filled = documents[0].filled, documents[1].filled
-        margin = margins(*filled, judge, progress)
-        pairs = _judged([Found(link, 0.0) for link in margin], documents, judge, progress)
-        pairs = likely_pairs(pairs, margin, min(map(len, filled)), is_gloss)
-        name = "mine"
+        pairs, name = _mined(documents, judge, is_gloss, progress), "mine"
     else:
         translations = dict(enumerate(documents[0].translations)), dict(enumerate(documents[1].translations))
         fusion = Fusion(
@@ -113,6 +111,20 @@ def align(
 def mine(source: Text, target: Text, **options: Any) -> Alignment:
     """The accepted one-to-one pairs of two comparable texts, in any order. Takes the options of `align`."""
     return align(source, target, mode="mine", **options)
+
+
+def _mined(
+    documents: Sequence[Document], judge: Judge, is_gloss: bool, progress: Progress
+) -> list[AlignedPair]:
+    filled = documents[0].filled, documents[1].filled
+    is_short = (
+        sum(len(text.encode(errors="replace")) for side in filled for text in side.values())
+        <= _SHORT_TEXT_BYTES
+    )
+    with EmbeddingStore(load_encoder()) if is_short else nullcontext() as store:
+        margin = margins(*filled, judge, progress, store)
+        pairs = _judged([Found(link, 0.0) for link in margin], documents, judge, progress, store)
+    return likely_pairs(pairs, margin, min(map(len, filled)), is_gloss)
 
 
 def _aligned(

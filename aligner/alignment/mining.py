@@ -11,6 +11,7 @@ from aligner.alignment.results import AlignedPair
 from aligner.arrays import Flags, Floats, Ints, sigmoid
 from aligner.embedding.encoder import Encoder
 from aligner.embedding.loading import load_encoder
+from aligner.embedding.store import EmbeddingStore
 from aligner.filtering.judge import Judge
 from aligner.links import Link
 from aligner.pair import Pair
@@ -27,14 +28,21 @@ _PER_MARGIN, _PER_COSINE, _PER_BLEU, _PER_SHARE_LOG_ODDS, _BIAS = 8.7, 11.1, 7.4
 
 
 def margins(
-    source: Mapping[int, str], target: Mapping[int, str], judge: Judge, progress: Progress
+    source: Mapping[int, str],
+    target: Mapping[int, str],
+    judge: Judge,
+    progress: Progress,
+    store: EmbeddingStore | None = None,
 ) -> dict[Link, float]:
-    """One-to-one links in the source's order, each with its cosine over its rivals'."""
+    """One-to-one links in the source's order, each with its cosine over its rivals'.
+
+    Token vectors are dropped at once, unless there is a `store` for them.
+    """
     if not (source and target):
         return {}
     places = _places(source), _places(target)
     texts = list(places[0]), list(places[1])
-    vectors = _vectors(texts[0] + texts[1], load_encoder(judge.encoder), progress)
+    vectors = _vectors(texts[0] + texts[1], load_encoder(judge.encoder), store, progress)
     rows, columns, cosines = _neighbours(vectors[: len(texts[0])], vectors[len(texts[0]) :])
     possible = _possible(texts, rows, columns, cosines, judge)
     rows, columns, cosines = rows[possible], columns[possible], cosines[possible]
@@ -83,7 +91,10 @@ def _places(sentences: Mapping[int, str]) -> dict[str, list[int]]:
     return places
 
 
-def _vectors(texts: list[str], encoder: Encoder, progress: Progress) -> Floats:
+def _vectors(texts: list[str], encoder: Encoder, store: EmbeddingStore | None, progress: Progress) -> Floats:
+    if store:
+        store.add(texts, progress)
+        return store.vectors(texts)
     vectors = np.empty((len(texts), len(encoder.sentence_mean)), np.float32)
     for done, (index, embedding) in enumerate(encoder.embed(texts), 1):
         vectors[index] = embedding.vector

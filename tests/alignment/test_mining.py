@@ -1,3 +1,5 @@
+from pytest import approx
+
 from aligner import mine
 from aligner.alignment.lexicon import lexicon
 
@@ -11,6 +13,15 @@ def test_pairs_are_found_in_any_order_among_unrelated_sentences(bakery, comet):
     assert found(result) == [(n, 16 - n) for n in range(8)]
     assert all(pair.accepted and pair.confidence >= 0.5 for pair in result.pairs)
     assert (result.stats.source_only, result.stats.target_only) == (5, 9)
+
+
+def test_long_texts_give_the_same_pairs_from_a_second_pass(bakery, comet, monkeypatch):
+    texts = bakery[0] + comet[0][:5], comet[1][5:] + bakery[1]
+    short = mine(*texts)
+    monkeypatch.setattr("aligner.alignment.align._SHORT_TEXT_BYTES", 0)
+    long = mine(*texts)
+    assert found(long) == found(short) != []
+    assert [pair.score for pair in long.pairs] == approx([pair.score for pair in short.pairs], abs=0.01)
 
 
 def test_neither_a_changed_number_nor_a_copy_displaces_the_translation():
