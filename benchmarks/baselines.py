@@ -1,8 +1,12 @@
 """Seconds that the usual libraries take. A large input is timed on a sample of its batches."""
 
+import os
+import subprocess
 import time
 from collections.abc import Callable, Sequence
-from functools import cache
+from functools import cache, partial
+from pathlib import Path
+from statistics import median
 from typing import Any
 
 from aligner.hardware import device
@@ -14,12 +18,24 @@ BATCH = 32  # sentence-transformers' default
 SAMPLED_BATCHES = 4
 BERTALIGN_WINDOW = 4
 TRANSLATOR = "t5-small"
+LOAD_ENCODER = f"from sentence_transformers import SentenceTransformer as S; S({DEFAULT_ENCODER!r})"
+_REPOSITORY = catalog()[TRANSLATOR].repository
+LOAD_TRANSLATOR = f"from transformers import AutoModelForSeq2SeqLM as M; M.from_pretrained({_REPOSITORY!r})"
 
 
 def seconds(work: Callable[[], object]) -> float:
     started = time.perf_counter()
     work()
     return time.perf_counter() - started
+
+
+def warm_seconds(command: Sequence[str | Path], runs: int) -> float:
+    """The median, after a run that fills the disk cache. Offline, so that none waits for the hub."""
+    run = partial(
+        subprocess.run, command, check=True, capture_output=True, env=os.environ | {"HF_HUB_OFFLINE": "1"}
+    )
+    run()
+    return median(seconds(run) for _ in range(runs))
 
 
 def _estimated(

@@ -1,9 +1,10 @@
 """Each feature through each interface, beside its baseline: python -m benchmarks.speed DATA
 
-The command's time includes starting Python and loading models. The others' and the baselines' do not.
+The command's time includes starting Python and loading models, so its ratio is to the baseline with the same.
 """
 
 import subprocess
+import sys
 import time
 from collections.abc import Callable, Iterator
 from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
@@ -35,6 +36,7 @@ class Feature(NamedTuple):
     path: str
     body: Callable[[list[str], list[str]], dict[str, Any]]  # also the library's arguments
     command: str
+    baseline_start: str = baselines.LOAD_ENCODER
 
 
 def _novel(folder: Path, links: int) -> Sides:
@@ -84,7 +86,8 @@ FEATURES = {
         baselines.generating,
         "/translate",
         lambda source, _: {"text": source, **TRANSLATING},
-        f"translate source.txt --lines --no-memory --source-lang en --target-lang de --model {baselines.TRANSLATOR}",
+        f"translate source.txt --lines --no-memory --target-lang de --model {baselines.TRANSLATOR}",
+        baselines.LOAD_TRANSLATOR,
     ),
 }
 
@@ -119,6 +122,7 @@ def _commanded(line: str, sides: Sides) -> tuple[float, int]:
 
 def rows(name: str, folder: Path, sizes: list[int]) -> Iterator[str]:
     feature = FEATURES[name]
+    start = baselines.warm_seconds([sys.executable, "-c", feature.baseline_start], runs=1)
     with server_process() as (server, port), ProcessPoolExecutor(1, get_context("spawn")) as library:
         doors: dict[int, Callable[[dict[str, Any]], object]] = {
             library.submit(getpid).result(): lambda body: library.submit(
@@ -129,14 +133,18 @@ def rows(name: str, folder: Path, sizes: list[int]) -> Iterator[str]:
         for size in sizes:
             sides = feature.sides(folder, size)
             baseline, measured = feature.baseline(*sides), []
+            beside = baseline, baseline, baseline + start
             for pid, call in doors.items():
                 call(feature.body(["Good morning."], ["早上好。"]))
                 measured.append(_watched(pid, partial(call, feature.body(*sides))))
             measured.append(_commanded(feature.command, sides))
             cells = (
-                f"{taken:.2f} s, {baseline / taken:.1f}x, {peak / 1e9:.2f} GB" for taken, peak in measured
+                f"{taken:.2f} s, {theirs / taken:.1f}x, {peak / 1e9:.2f} GB"
+                for (taken, peak), theirs in zip(measured, beside, strict=True)
             )
-            yield " | ".join(["", name, f"{len(sides[0]):,}", f"{baseline:.1f} s", *cells, ""]).strip()
+            yield " | ".join(
+                ["", name, f"{len(sides[0]):,}", f"{baseline:.1f} + {start:.1f} s", *cells, ""]
+            ).strip()
 
 
 def main() -> None:
@@ -144,7 +152,8 @@ def main() -> None:
     parser.add_argument("--features", nargs="+", choices=FEATURES, default=list(FEATURES))
     parser.add_argument("--sizes", nargs="+", type=int, default=SIZES)
     arguments = parser.parse_args()
-    print("| Feature | Source sentences | Baseline | Library | HTTP | Command |\n|---|---|---|---|---|---|")
+    print("| Feature | Source sentences | Baseline + its start | Library | HTTP | Command |")
+    print("|---" * 6 + "|")
     for name in arguments.features:
         for row in rows(name, arguments.data, arguments.sizes):
             print(row, flush=True)
