@@ -3,19 +3,32 @@
 import os
 from functools import lru_cache
 from pathlib import Path
-from typing import Literal
+from typing import Literal, Self
 
-from pydantic import Field, field_validator
+from pydantic import Field, ModelWrapValidatorHandler, ValidationError, field_validator, model_validator
 from pydantic_settings import BaseSettings, SettingsConfigDict
+
+from aligner.errors import AlignerError
 
 DEFAULT_ENCODER = "sentence-transformers/LaBSE"
 
 
-class Settings(BaseSettings):
+class Variables(BaseSettings):
     model_config = SettingsConfigDict(
         env_prefix="ALIGNER_", env_ignore_empty=True, frozen=True, validate_default=True
     )
 
+    @model_validator(mode="wrap")
+    @classmethod
+    def _name_the_variable(cls, values: object, validate: ModelWrapValidatorHandler[Self]) -> Self:
+        try:
+            return validate(values)
+        except ValidationError as error:
+            problem = error.errors()[0]
+            raise AlignerError(f"ALIGNER_{str(problem['loc'][0]).upper()}: {problem['msg']}") from None
+
+
+class Settings(Variables):
     home: Path = Path("~/.local/share/bitext-aligner")
     cache: Path = Path("~/.cache/bitext-aligner")
     encoder: str = DEFAULT_ENCODER

@@ -1,5 +1,6 @@
 """Callers' options into validated models, with errors that name the option."""
 
+import re
 from collections.abc import Iterable, Mapping
 from typing import Any, TypeVar
 
@@ -17,6 +18,14 @@ def validated(model: type[Model], value: object) -> Model:
         return model.model_validate(value)
     except ValidationError as error:
         raise InputError(describe_problems(error.errors())) from None
+
+
+def check_name(name: str, of: str) -> None:
+    """A name that a user gives to something stored."""
+    if not re.fullmatch(r"\w[\w.-]{0,63}", name):
+        raise InputError(
+            f"A {of}'s name is 1 to 64 letters, digits, dots, dashes and underscores, not {name[:80]!r}"
+        )
 
 
 def describe_problems(problems: Iterable[Mapping[str, Any]]) -> str:

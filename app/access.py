@@ -12,7 +12,7 @@ from aligner.errors import InputError
 from .errors import refusal
 from .keys import check_key
 from .paths import is_libretranslate, is_public, path_of
-from .settings import read_settings, settings_of
+from .settings import ServiceSettings, settings_of
 
 _NEEDS_KEY = (
     "Serving other machines needs a key: set ALIGNER_API_KEYS, "
@@ -35,7 +35,7 @@ def with_access_control(app: ASGIApp) -> ASGIApp:
 
 def check_address(host: str) -> None:
     """Before a server listens there."""
-    settings = read_settings()
+    settings = ServiceSettings()
     if not (settings.api_keys or settings.allow_no_key):
         addresses = socket.getaddrinfo(host or None, 0, flags=socket.AI_PASSIVE)
         if any(_is_beyond_loopback(str(address[0])) for *_, address in addresses):

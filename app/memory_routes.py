@@ -8,7 +8,7 @@ from typing import Annotated, Any, Literal
 
 from fastapi import APIRouter, Body, Form, Request, UploadFile
 from fastapi.responses import FileResponse
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import BaseModel, Field
 from starlette.background import BackgroundTask
 from starlette.exceptions import HTTPException
 
@@ -21,7 +21,7 @@ from aligner.progress import Progress
 from .jobs.results import job_pairs
 from .jobs.uploads import naming, save_uploads, shown_name
 from .reply import Reply
-from .schemas import Error, GivenPair, Many
+from .schemas import Error, GivenPair, Many, StrictBody
 from .work import run_for
 
 router = APIRouter(prefix="/memories", tags=["memories"])
@@ -35,11 +35,7 @@ _JOB_ERRORS: dict[int | str, dict[str, Any]] = {
 _IMPORT_WEIGHT = 100
 
 
-class _Body(BaseModel):
-    model_config = ConfigDict(extra="forbid", allow_inf_nan=False)
-
-
-class _Languages(_Body):
+class _Languages(StrictBody):
     source_lang: str | None = None
     target_lang: str | None = None
 
@@ -48,7 +44,7 @@ class MemoryPairs(_Languages):
     pairs: Many[GivenPair]
 
 
-class MemoryJob(_Body):
+class MemoryJob(StrictBody):
     job: str = Field(description="The id of a finished align, mine or filter job")
 
 

@@ -18,12 +18,12 @@ _Item = TypeVar("_Item")
 Many = Annotated[list[_Item], Field(fail_fast=True)]
 
 
-class _Body(BaseModel):
+class StrictBody(BaseModel):
     # A misspelt option must not be ignored.
     model_config = ConfigDict(extra="forbid", allow_inf_nan=False)
 
 
-class _Judged(_Body):
+class _Judged(StrictBody):
     source_lang: str | None = _LANG
     target_lang: str | None = _LANG
     weights: Weights | None = None
@@ -39,7 +39,7 @@ class _Judged(_Body):
     )
 
 
-class Anchor(_Body):
+class Anchor(StrictBody):
     source_ids: Many[int]
     target_ids: Many[int]
 

@@ -25,7 +25,7 @@ from .paths import DOCS, DOCS_ASSETS
 from .review import routes as review_routes
 from .review.page import add_page
 from .schemas import ALIGN_EXAMPLES
-from .settings import read_settings
+from .settings import ServiceSettings
 from .work import make_lanes
 
 _RETRY_SECONDS = 60
@@ -45,7 +45,7 @@ def create_app() -> FastAPI:
         # OpenTelemetry would export query strings and exceptions' messages, wherever it is set up.
         telemetry={"tracing": False, "metrics": False, "logs": False, "auto_configure": False},
     )
-    app.state.settings = read_settings()
+    app.state.settings = ServiceSettings()
     app.state.lanes = make_lanes(app.state.settings.queue_depth)
     app.state.ready = Event()
     for module in (routes, translation_routes, job_routes, review_routes, libretranslate, status_routes):

@@ -3,7 +3,7 @@
 from typing import Annotated
 
 from fastapi import APIRouter, Body, Request
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import Field
 
 from aligner.memory.lookup import DEFAULT_MATCHES, MAX_MATCHES
 from aligner.translation.glossary import Term
@@ -12,17 +12,14 @@ from aligner.translation.translate import DEFAULT_BEAM_SIZE, MAX_BEAM_SIZE, tran
 
 from . import memory_routes
 from .reply import Reply
-from .schemas import Many
+from .schemas import Many, StrictBody
 from .sentence_limits import RunningText
 from .work import run_for
 
 router = APIRouter()
 
 
-class TranslateRequest(BaseModel):
-    # A misspelt option must not be ignored.
-    model_config = ConfigDict(extra="forbid")
-
+class TranslateRequest(StrictBody):
     text: str | Many[str]
     target_lang: str
     source_lang: str | None = Field(

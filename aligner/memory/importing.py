@@ -14,11 +14,12 @@ from aligner.formats.streams import StrPath
 from aligner.memory import index
 from aligner.memory.database import writing
 from aligner.memory.keys import key
-from aligner.memory.parts import Part, between, check_name, stored_parts
+from aligner.memory.parts import Part, between, stored_parts
 from aligner.pair import Pair
 from aligner.progress import Progress, silent
 from aligner.text.detection import detect
 from aligner.text.languages import UNDETERMINED, canonical
+from aligner.validation import check_name
 
 _SAMPLE_PAIRS = 200
 _PAIRS_AT_ONCE = 16_384
@@ -41,7 +42,7 @@ def import_corpus(
     name: str, corpus: CorpusInput | StrPath | Sequence[StrPath], progress: Progress = silent
 ) -> Imported:
     """From a file, or two line-aligned ones. A `CorpusInput` also gives languages, columns and the like."""
-    check_name(name)
+    check_name(name, "memory")
     with (corpus if isinstance(corpus, CorpusInput) else CorpusInput(corpus)).open() as opened:
         pairs = (("", "") if record.malformed else record.pair for record in opened)
         return import_pairs(
@@ -58,7 +59,7 @@ def import_pairs(
     progress: Progress = silent,
 ) -> Imported:
     """Creates the memory if need be. Of a source's translations, the one imported last is used."""
-    check_name(name)
+    check_name(name, "memory")
     counts: Counter[str] = Counter()
     sample, usable = peek(_usable(pairs, counts), _SAMPLE_PAIRS)
     if not sample:

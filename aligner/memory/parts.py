@@ -1,13 +1,10 @@
 """Which memories there are, and in which languages."""
 
-import re
 from collections.abc import Sequence
 from sqlite3 import Connection
 from typing import NamedTuple
 
 from aligner.errors import InputError
-
-_NAME = re.compile(r"\w[\w.-]{0,63}")
 
 
 class UnknownMemoryError(InputError):
@@ -47,10 +44,3 @@ def between(parts: Sequence[Part], source: str | None, target: str | None) -> li
     """The parts that fit, turned in that direction. None fits any language."""
     turned = [each for part in parts for each in (part, part.reversed())]
     return [part for part in turned if source in (None, part.source) and target in (None, part.target)]
-
-
-def check_name(name: str) -> None:
-    if not _NAME.fullmatch(name):
-        raise InputError(
-            f"A memory's name is 1 to 64 letters, digits, dots, dashes and underscores, not {name[:80]!r}"
-        )

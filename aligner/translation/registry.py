@@ -1,6 +1,5 @@
 """Every model by name, pretrained or fine-tuned, and which of them serves a request."""
 
-import re
 from collections.abc import Sequence
 
 from aligner.errors import InputError
@@ -9,10 +8,10 @@ from aligner.text.languages import UNDETERMINED, canonical, script_of
 from aligner.text.measures import text_length
 from aligner.translation import finetuned
 from aligner.translation.catalog import Model, catalog
+from aligner.validation import check_name
 
 # Up to this length, detection is trusted for the script but not for the language.
 _SHORT_TEXT = 60
-_NAME = re.compile(r"\w[\w.-]{0,63}")
 
 
 def all_models() -> dict[str, Model]:
@@ -50,10 +49,7 @@ def remove(name: str) -> None:
 
 
 def check_new_name(name: str, *, overwrite: bool) -> None:
-    if not _NAME.fullmatch(name):
-        raise InputError(
-            f"A model's name is 1 to 64 letters, digits, dots, dashes and underscores, not {name[:80]!r}"
-        )
+    check_name(name, "model")
     if name in catalog():
         raise InputError(f"{name} is the name of a pretrained model: choose another")
     if name in all_models() and not overwrite:

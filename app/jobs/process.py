@@ -5,13 +5,13 @@ import os
 import signal
 import sys
 import time
-import traceback
 from pathlib import Path
 from threading import Thread
 
 from aligner.errors import AlignerError
 from aligner.progress import Progress
 
+from ..logs import keep_text_out_of_logs, log
 from . import store
 from .schemas import JobError
 from .settings import JobSettings
@@ -24,6 +24,7 @@ def main(job_id: str) -> None:
     os.nice(JobSettings().job_niceness)  # before any thread starts, since each has its own priority
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the worker, which then stops this
     Thread(target=_exit_with_worker, daemon=True).start()
+    keep_text_out_of_logs()
     do(store.load(job_id))
 
 
@@ -38,8 +39,8 @@ def do(job: StoredJob) -> None:
         message = str(error).encode(errors="replace").decode()
         outcome = Outcome(status="failed", error=JobError(code=error.code, message=message))
     except Exception as error:
-        traceback.print_exc()
-        message = f"The job failed with {type(error).__name__}; the log in its folder has the cause."
+        log.exception("The job failed.")
+        message = f"The job failed with {type(error).__name__}; the log in its folder shows where."
         outcome = Outcome(status="failed", error=JobError(code="internal_error", message=message))
     job.end(outcome)
 

@@ -122,10 +122,6 @@ def reading(job_id: str, *kinds: str) -> Iterator[StoredJob]:
         raise
 
 
-def finished_folder(job_id: str, *kinds: str) -> Path:
-    return finished(job_id, *kinds).folder
-
-
 def all_jobs(*, unfinished: bool = False) -> list[StoredJob]:
     """Those that this version can read, the oldest first."""
 

@@ -49,7 +49,7 @@ def _count_start(job: StoredJob) -> int:
 
 
 def _run_process(job: StoredJob, lock: int, stopping: Event) -> None:
-    """It shares the lock, so that no second one starts while it lives. What it prints may quote the text."""
+    """It shares the lock, so that no second one starts while it lives."""
     record, outcome = job.folder / store.RECORD, job.folder / store.OUTCOME
     command = [sys.executable, "-P", "-m", f"{__package__}.process", job.id]
     with (

@@ -5,7 +5,8 @@ import shutil
 import pytest
 from fastapi.testclient import TestClient
 
-from aligner.errors import InputError
+from aligner.errors import AlignerError, InputError
+from aligner.settings import current_settings
 
 DETECT = "/libretranslate/detect?q=你好"
 
@@ -97,9 +98,11 @@ def test_the_command_does_not_start_beyond_loopback_without_a_key(run, monkeypat
     assert started == ["localhost", "0.0.0.0"]
 
 
-def test_a_bad_setting_is_named(app_with):
-    with pytest.raises(InputError, match="ALIGNER_MAX_SENTENCES"):
-        app_with(max_sentences="many")
+@pytest.mark.parametrize("name", ["max_sentences", "device"])
+def test_a_bad_setting_is_named(app_with, name):
+    with pytest.raises(AlignerError, match=f"ALIGNER_{name.upper()}"):
+        app_with(**{name: "many"})
+        current_settings()
 
 
 def test_no_page_but_swagger_ui_may_run_inline_scripts(app_with):

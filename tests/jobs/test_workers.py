@@ -3,6 +3,7 @@
 import os
 import random
 import string
+import subprocess
 import sys
 from contextlib import suppress
 from threading import Event
@@ -106,3 +107,16 @@ def test_a_job_that_keeps_dying_fails(jobs, tmp_path, monkeypatch, earlier_start
     supervisor.supervise(job.id, Event())
     assert jobs.get(job.id)["error"]["code"] == "crashed"
     assert (job.folder / "log").read_text().count("ran") == runs
+
+
+def test_a_failed_jobs_log_shows_where_but_quotes_no_text(jobs):
+    script = (
+        "import sys; from aligner.app.jobs import process, tasks\n"
+        "tasks.run_task = lambda *_: float(sys.argv[2]); process.main(sys.argv[1])"
+    )
+    job_id = jobs.submit("filter", corpus(1))
+    command = [sys.executable, "-c", script, job_id, "Secret"]
+    with subprocess.Popen(command, stdin=subprocess.PIPE, stderr=subprocess.PIPE, text=True) as child:
+        log = child.stderr.read()
+    assert jobs.get(job_id)["error"]["code"] == "internal_error"
+    assert "ValueError" in log and "Secret" not in log
