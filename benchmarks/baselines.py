@@ -15,7 +15,7 @@ from aligner.translation.catalog import catalog
 from aligner.translation.translate import DEFAULT_BEAM_SIZE
 
 BATCH = 32  # sentence-transformers' default
-SAMPLED_BATCHES = 4
+SAMPLED_BATCHES = 8
 BERTALIGN_WINDOW = 4
 TRANSLATOR = "t5-small"
 LOAD_ENCODER = f"from sentence_transformers import SentenceTransformer as S; S({DEFAULT_ENCODER!r})"
