@@ -97,12 +97,17 @@ def load(model: Model, progress: Progress, alternatives: Sequence[str]) -> Engin
     with _locks.setdefault(folder, Lock()):
         if folder not in _engines:
             try:
-                _engines[folder] = Engine(
-                    convert_once(model, progress), _FINE_TUNED_PATIENCE if model.folder else 1
-                )
+                _engines[folder] = Engine(convert_once(model, progress), _patience(model))
             except Exception as error:  # the hub's client, the converter and the runtime share no error class
                 raise ModelUnavailableError(_advice(model, error, alternatives)) from error
         return _engines[folder]
+
+
+def _patience(model: Model) -> int:
+    """A student searches as its teacher did: more patience costs it a quarter of its speed, for no BLEU."""
+    allowed = converted_folder(model) / TARGET_TOKENS
+    is_student = allowed.exists() and allowed.read_bytes().count(b"\n") > 1  # a line for each source token
+    return _FINE_TUNED_PATIENCE if model.folder and not is_student else 1
 
 
 def _advice(model: Model, error: Exception, alternatives: Sequence[str]) -> str:
