@@ -1,6 +1,5 @@
 """One queue in front of a backend, so that concurrent callers share its batches."""
 
-import heapq
 import time
 from collections import deque
 from collections.abc import Generator, Iterator
@@ -15,14 +14,15 @@ Output = tuple[Floats, Floats]  # a row's sentence vector, and its token vectors
 
 # Small work goes first, but a full batch lets it pass for only this long.
 _FULL_BATCH_PATIENCE_SECONDS = 1.0
-_MOST_PADDING = 3  # times a full batch
+_MOST_PADDED = 1.25  # times a full batch
 
 
-@dataclass(order=True)
+@dataclass(eq=False)
 class _Waiting:
+    caller: object
     due: float
-    rows: list[list[int]] = field(compare=False)
-    outputs: Future[list[Output]] = field(compare=False, default_factory=Future)
+    rows: list[list[int]]
+    outputs: Future[list[Output]] = field(default_factory=Future)
 
 
 class Batcher:
@@ -35,9 +35,10 @@ class Batcher:
     def run(self, rows: list[list[int]]) -> Generator[Output, None, None]:
         """Each row's output, in order; the rows come longest first. Closing it drops the work not begun."""
         queued: deque[Future[list[Output]]] = deque()
+        caller = object()
         try:
             for batch in self._batches(rows):
-                queued.append(self._submit(batch))
+                queued.append(self._submit(caller, batch))
                 # Enough to keep every worker busy, and so few that large callers take turns.
                 if len(queued) > 2 * self._backend.workers:
                     yield from queued.popleft().result()
@@ -56,26 +57,33 @@ class Batcher:
             yield rows[start : start + count]
             start += count
 
-    def _submit(self, rows: list[list[int]]) -> Future[list[Output]]:
+    def _submit(self, caller: object, rows: list[list[int]]) -> Future[list[Output]]:
         share = min(sum(map(len, rows)) / self._backend.batch_tokens, 1)
-        waiting = _Waiting(time.monotonic() + share * _FULL_BATCH_PATIENCE_SECONDS, rows)
+        waiting = _Waiting(caller, time.monotonic() + share * _FULL_BATCH_PATIENCE_SECONDS, rows)
         with self._lock:
-            heapq.heappush(self._waiting, waiting)
+            self._waiting.append(waiting)
         self._workers.submit(self._run_next)
         return waiting.outputs
 
     def _run_next(self) -> None:
+        """The work that is due first, filled up with that nearest to it in length: padding costs time."""
         batch: list[_Waiting] = []
         with self._lock:
-            while self._waiting and (not batch or self._fits([*batch, self._waiting[0]])):
-                if (first := heapq.heappop(self._waiting)).outputs.set_running_or_notify_cancel():
-                    batch.append(first)
+            by_due = sorted(self._waiting, key=lambda each: each.due)
+            for each in sorted(by_due, key=lambda each: abs(len(each.rows[0]) - len(by_due[0].rows[0]))):
+                if not batch or self._fits([*batch, each]):
+                    self._waiting.remove(each)
+                    if each.outputs.set_running_or_notify_cancel():
+                        batch.append(each)
         if batch:
             self._run(batch)
 
     def _fits(self, batch: list[_Waiting]) -> bool:
+        # Padding changes int8 rounding, so a lone caller's batches must not depend on timing.
+        if len({each.caller for each in batch}) < len(batch):
+            return False
         lengths, full = [len(row) for each in batch for row in each.rows], self._backend.batch_tokens
-        return sum(lengths) <= full and len(lengths) * max(lengths) <= _MOST_PADDING * full
+        return sum(lengths) <= full and len(lengths) * max(lengths) <= _MOST_PADDED * full
 
     def _run(self, batch: list[_Waiting]) -> None:
         try:

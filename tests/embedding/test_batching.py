@@ -54,6 +54,16 @@ def test_concurrent_callers_share_a_batch_and_get_their_own_rows(piled_up):
     assert [result.result()[0][0] for result in results] == list(range(1, 9))
 
 
+def test_rows_of_like_length_share_a_batch(piled_up):
+    batches, _ = piled_up(*([[1] * size] for size in (2, 18, 3, 19, 2)), batches_queued=5)
+    assert [sorted(map(len, batch)) for batch in batches] == [[2, 2, 3], [18, 19]]
+
+
+def test_one_callers_batches_stay_as_they_were_cut(piled_up):
+    batches, _ = piled_up([[1] * 21, [2] * 3], batches_queued=2)
+    assert sorted(map(len, batches)) == [1, 1]
+
+
 def test_a_small_caller_passes_a_large_one(piled_up):
     batches, _ = piled_up([[1] * 40] * 20, [[2]], batches_queued=4)
     assert batches[0] == [[2]]
