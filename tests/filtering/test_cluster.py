@@ -72,5 +72,5 @@ def test_an_address_that_does_not_answer(port):
 def test_a_missing_extra(port, monkeypatch):
     port.listen()
     monkeypatch.setitem(sys.modules, "ray", None)
-    with pytest.raises(ClusterError, match=r"pip install 'bitext-aligner\[ray\]'"):
+    with pytest.raises(ClusterError, match="pip install ray"):
         list(ordered_map(str, [1], f"127.0.0.1:{port.getsockname()[1]}"))

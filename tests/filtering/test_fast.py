@@ -20,12 +20,12 @@ UNRELATED = [(source, target) for (source, _), (_, target) in pairwise(GOOD)]
 @pytest.fixture
 def fully_encoded(monkeypatch):
     texts, embed = [], Encoder.embed
+    whole = load_encoder()
 
     def recording(encoder, given):
-        texts.extend(given if encoder is load_encoder() else ())
+        texts.extend(given if encoder is whole else ())
         return embed(encoder, given)
 
-    load_encoder()
     monkeypatch.setattr(Encoder, "embed", recording)
     return texts
 
