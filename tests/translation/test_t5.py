@@ -17,7 +17,7 @@ def to_german(text):
         ("2:1", "2:1"),
         ("=== Title", "=== Titel"),
         ("I love it 😀", "Ich liebe es 😀"),
-        ("Thanks 👍🏽\n\n- Chapter 2\n", "Danke 👍🏽\n\n- Kapitel 2\n"),
+        ("The house is old 👍🏽\n\n- Chapter 2\n", "Das Haus ist alt 👍🏽\n\n- Kapitel 2\n"),
         ("The house is small. The house is old.", "Das Haus ist klein. Das Haus ist alt."),
     ],
 )
