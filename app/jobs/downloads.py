@@ -8,7 +8,7 @@ from pathlib import Path
 from typing import Annotated, Literal
 from zipfile import ZIP_DEFLATED, ZipFile
 
-from pydantic import BaseModel, BeforeValidator, ConfigDict, Field
+from pydantic import BeforeValidator, Field
 
 from aligner.alignment.export import alignment_writer
 from aligner.errors import InputError
@@ -18,6 +18,7 @@ from aligner.formats.corpus import TWO_FILES
 from aligner.text.languages import canonical
 
 from ..review.store import reviewed_alignment
+from ..schemas import StrictBody
 from .finetuning import CARD
 from .results import judged_records
 from .store import StoredJob
@@ -33,9 +34,7 @@ def _format_name(given: object) -> object:
     return _ALIASES.get(given.lower(), given.lower()) if isinstance(given, str) else given
 
 
-class Wanted(BaseModel):
-    model_config = ConfigDict(extra="forbid", allow_inf_nan=False)
-
+class Wanted(StrictBody):
     format: Annotated[Format, BeforeValidator(_format_name)] | None = Field(
         default=None,
         description="By default `tmx`, a filter job's own format, or `md` for a model card. "

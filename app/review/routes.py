@@ -4,14 +4,14 @@ from dataclasses import dataclass
 from typing import Any
 
 from fastapi import APIRouter, Request
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import Field
 from starlette.concurrency import run_in_threadpool
 
 from aligner.progress import Progress
 
 from ..jobs.store import StoredJob, finished
 from ..reply import Reply
-from ..schemas import Error
+from ..schemas import Error, StrictBody
 from ..work import run_for
 from .realign import realigned, stretches
 from .rows import Row, Splice
@@ -35,9 +35,7 @@ class Review:
     rows: list[Row]
 
 
-class Revision(BaseModel):
-    model_config = ConfigDict(extra="forbid")
-
+class Revision(StrictBody):
     revision: int = Field(description="How many edits the review has had")
 
 
