@@ -4,6 +4,7 @@ from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
 from unittest.mock import patch
 
+from aligner.alignment.methods import prepare
 from aligner.embedding.encoder import Embedding, Encoder
 
 remembered: dict[tuple[bytes, str], Embedding] = {}
@@ -11,6 +12,7 @@ remembered: dict[tuple[bytes, str], Embedding] = {}
 
 @contextmanager
 def remembering_embeddings() -> Iterator[None]:
+    prepare()  # a conversion under the patch would put half-precision means into the cache
     embed = Encoder.embed
 
     def embed_new(encoder: Encoder, texts: Sequence[str]) -> Iterator[tuple[int, Embedding]]:
