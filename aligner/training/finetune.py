@@ -20,7 +20,6 @@ from aligner.training.run import Run
 from aligner.training.speed import keep_freed_memory
 from aligner.training.workspace import workspace
 from aligner.translation import finetuned
-from aligner.translation.conversion import is_obtainable
 from aligner.translation.registry import check_new_name, default_names, models_for, promote
 
 
@@ -69,8 +68,8 @@ def finetune(
         report = Report(name, parent.name, *pair, parent.licence, before, after, training)
         installed = finetuned.install(model, model_card(report, notes), asdict(report))
 
-    others = [other for other in models_for(*pair) if other.name != name]
-    if make_default or not any(map(is_obtainable, others)):
+    is_alone = all(each.name == name for each in models_for(*pair))
+    if make_default or is_alone:
         promote(name)
     return FineTuned(report, installed / finetuned.CARD, default_names().get(pair) == name)
 

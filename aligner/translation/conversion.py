@@ -61,20 +61,6 @@ def download_any(repository: str) -> Path:
     return _download(repository, [name for files in FILES.values() for name in files])
 
 
-def is_obtainable(model: Model) -> bool:
-    """Whether the model is here or can be downloaded, found out without downloading it."""
-    from huggingface_hub import get_hf_file_metadata, hf_hub_url
-
-    files = FILES[model.family]
-    if converted_folder(model).is_dir() or _downloaded(model.repository, files):
-        return True
-    try:
-        get_hf_file_metadata(hf_hub_url(model.repository, files[-1]), timeout=_HUB_TIMEOUT_SECONDS)
-    except Exception:  # the hub's client has no one error class
-        return False
-    return True
-
-
 def one_line(error: Exception) -> str:
     return " ".join(str(error).split())[:200] or type(error).__name__
 

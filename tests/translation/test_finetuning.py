@@ -113,11 +113,10 @@ def test_the_command_makes_a_model_that_is_served_and_agrees_with_transformers(t
 def test_a_language_that_the_parent_cannot_write(marian_folder):
     options = {"steps": 200, "learning_rate": 0.025}
     result = train(RUSSIAN, dev=RUSSIAN_DEV, base=str(marian_folder), target_lang="ru", options=options)
-    assert result.is_default  # the hub refuses the pair's pretrained model
+    assert not result.is_default  # although the hub refuses the pair's pretrained model
     assert result.report.before.chrf < 10 < result.report.after.chrf
 
-    served = translate(SOURCES, source_lang="en", target_lang="ru")
-    assert served.model == "pets"
+    served = translate(SOURCES, source_lang="en", target_lang="ru", model="pets")
     assert share_right(served.translation, RUSSIAN) > 0.9
     folder = find("pets").folder / "weights"
     assert served.translation == by_transformers("pets", SOURCES, (folder / "vmap.txt").read_text().split())
@@ -133,7 +132,11 @@ def test_a_language_that_the_parent_cannot_write(marian_folder):
     )
     assert again.report.before == result.report.after
     assert again.report.training["new_tokens"] == 0
-    assert not again.is_default
+
+
+def test_the_first_model_of_a_pair_is_its_default_and_stays_so():
+    assert train(RUSSIAN, target_lang="uk").is_default
+    assert not train(RUSSIAN, name="more", target_lang="uk").is_default
 
 
 class PowerCut(Exception):
