@@ -7,11 +7,12 @@ from typer import Argument, Option
 
 from aligner.cli import corpus_options, options, training_options
 from aligner.cli.console import say, showing_progress
+from aligner.cli.files import READ
 from aligner.cli.training_options import options_among, pairs_in, setting, summarize
 
 
 def backtranslate(
-    text: Annotated[list[str], Argument(help="Documents in the target language; - is standard input.")],
+    text: Annotated[list[str], Argument(help="Documents in the target language; - is standard input."), READ],
     source_lang: Annotated[str, Option(help="The language to make: the source of the pairs.")],
     target_lang: Annotated[str | None, Option(help="The text's language; detected when left out.")] = None,
     model: Annotated[
@@ -27,10 +28,8 @@ def backtranslate(
 ) -> None:
     """Make filtered pairs from target-language text, for `aligner finetune --synthetic`."""
     from aligner.cli.criteria import criteria_from
-    from aligner.formats.output import refuse_overwriting
     from aligner.training.backtranslation import backtranslate
 
-    refuse_overwriting([*text, *([settings] if settings else [])], output or ["-"])
     with showing_progress() as progress:
         result = backtranslate(
             _read(text, lines, encoding),
@@ -52,7 +51,9 @@ def backtranslate(
 
 
 def select(
-    sample: Annotated[list[str], Option(help="A document of your domain, in either language. Repeatable.")],
+    sample: Annotated[
+        list[str], Option(help="A document of your domain, in either language. Repeatable."), READ
+    ],
     best: Annotated[int, Option(metavar="N", help="Keep the N nearest pairs, in their order.")],
     inputs: corpus_options.Inputs = None,
     output: corpus_options.Outputs = None,
@@ -65,10 +66,8 @@ def select(
     output_format: options.OutputFormat = None,
 ) -> None:
     """Keep the pairs of a corpus that are nearest to a sample of your domain."""
-    from aligner.formats.output import refuse_overwriting
     from aligner.training.selection import select
 
-    refuse_overwriting(sample, output or ["-"])
     corpus = corpus_options.corpus_input(inputs, (source_lang, target_lang), encoding, input_format, columns)
     text = _read(sample, lines, None)
     with showing_progress() as progress:
@@ -79,7 +78,9 @@ def select(
 
 
 def distill(
-    text: Annotated[list[str], Argument(help="Documents in the source language, like those to translate.")],
+    text: Annotated[
+        list[str], Argument(help="Documents in the source language, like those to translate."), READ
+    ],
     name: training_options.Name,
     target_lang: Annotated[str, Option(help="A BCP 47 code.")],
     source_lang: options.SourceLang = None,
@@ -89,6 +90,7 @@ def distill(
         Option(
             help="Real pairs to judge by; twice for two files.", show_default="the teacher's translations"
         ),
+        READ,
     ] = None,
     lines: options.Lines = False,
     encoding: options.Encoding = None,

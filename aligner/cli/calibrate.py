@@ -6,6 +6,7 @@ from typer import Option
 
 from aligner.cli import corpus_options, options
 from aligner.cli.console import say, showing_progress
+from aligner.cli.files import WRITTEN
 
 if TYPE_CHECKING:
     from aligner.filtering.calibration import Labelled, Unlabelled
@@ -16,6 +17,7 @@ def calibrate(
     output: Annotated[
         str,
         Option("--output", "-o", help="The settings file to write, for --settings.", show_default="stdout"),
+        WRITTEN,
     ] = "-",
     sample: Annotated[int, Option(min=20, help="How many pairs to score where there are no labels.")] = 2000,
     source_lang: options.SourceLang = None,
@@ -32,10 +34,8 @@ def calibrate(
     from aligner.cli.criteria import criteria_from
     from aligner.filtering import calibration
     from aligner.filtering.settings_file import write_settings
-    from aligner.formats.output import refuse_overwriting
 
     corpus = corpus_options.corpus_input(inputs, (source_lang, target_lang), encoding, input_format, columns)
-    refuse_overwriting(corpus.files, [output])
     criteria = criteria_from(settings, weights, None, rule, bleu_model)
     with showing_progress() as progress:
         result = calibration.calibrate(corpus, criteria, sample_size=sample, progress=progress)

@@ -4,12 +4,15 @@ from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option
 
+from aligner.cli.files import READ, WRITTEN
+
 if TYPE_CHECKING:
     from aligner.formats.corpus_input import CorpusInput
 
 Inputs = Annotated[
     list[str] | None,
     Argument(help="A corpus, two line-aligned files, or several corpora of one shape.", show_default="stdin"),
+    READ,
 ]
 InputFormat = Annotated[
     str | None, Option(help="tsv, csv, jsonl, xlsx, tmx or xliff, where the name does not say.")
@@ -25,12 +28,16 @@ Outputs = Annotated[
         help="The file for the kept pairs, in the format of its extension. Twice for a file a language.",
         show_default="stdout",
     ),
+    WRITTEN,
 ]
-Rejected = Annotated[str | None, Option(help="The file for the rejected pairs, with their reasons.")]
-Report = Annotated[str | None, Option(help="An HTML page of scores, reasons and samples.")]
+Rejected = Annotated[str | None, Option(help="The file for the rejected pairs, with their reasons."), WRITTEN]
+Report = Annotated[str | None, Option(help="An HTML page of scores, reasons and samples."), WRITTEN]
 AllPairs = Annotated[
     bool,
     Option("--all", help="Write every pair to the output, with its scores and verdict, for `aligner cut`."),
+]
+IncludeRejected = Annotated[
+    bool, Option("--include-rejected", help="Also take the pairs that are marked as rejected.")
 ]
 
 

@@ -4,6 +4,7 @@ from typer import Option
 
 from aligner.cli import corpus_options, options
 from aligner.cli.console import say, showing_progress
+from aligner.cli.files import READ
 
 if TYPE_CHECKING:
     from aligner.filtering.outputs import CorpusFiltered
@@ -18,7 +19,7 @@ def filter(
     all_pairs: corpus_options.AllPairs = False,
     rules_only: Annotated[bool, Option("--rules-only", help="The cheap rules alone: no encoder.")] = False,
     test_set: Annotated[
-        list[str] | None, Option(help="Reject pairs that share a sentence with this file. Repeatable.")
+        list[str] | None, Option(help="Reject pairs that share a sentence with this file. Repeatable."), READ
     ] = None,
     ray: Annotated[str | None, Option(metavar="ADDRESS", help="Run on this Ray cluster.")] = None,
     source_lang: options.SourceLang = None,
@@ -42,7 +43,6 @@ def filter(
 
     corpus = corpus_options.corpus_input(inputs, (source_lang, target_lang), encoding, input_format, columns)
     files = CorpusOutput(output or "-", rejected, report, output_format, scores, all_pairs)
-    files.check([*(test_set or ()), *([settings] if settings else ())])
     criteria = criteria_from(settings, weights, threshold, rule, bleu_model, fast)
     criteria = with_test_sets(criteria, test_set or (), source_lang, target_lang)
     with showing_progress() as progress:
@@ -74,7 +74,6 @@ def cut(
 
     corpus = corpus_options.corpus_input(inputs, (source_lang, target_lang), encoding, input_format, columns)
     files = CorpusOutput(output or "-", rejected, report, output_format, all_pairs=all_pairs)
-    files.check([settings] if settings else [])
     criteria = criteria_from(settings, weights, None, None)
     if settings and threshold is None and best is None:
         threshold = criteria.threshold

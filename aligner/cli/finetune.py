@@ -6,12 +6,13 @@ from typer import Argument, Option
 
 from aligner.cli import corpus_options, options, training_options
 from aligner.cli.console import showing_progress
+from aligner.cli.files import READ
 from aligner.cli.training_options import options_among, pairs_in, setting, summarize
 
 
 def finetune(
     train: Annotated[
-        list[str], Argument(help="A corpus, two line-aligned files, or several corpora of one shape.")
+        list[str], Argument(help="A corpus, two line-aligned files, or several corpora of one shape."), READ
     ],
     name: training_options.Name,
     base: Annotated[
@@ -24,10 +25,12 @@ def finetune(
     dev: Annotated[
         list[str] | None,
         Option(help="A dev corpus; twice for two files.", show_default="held out from TRAIN"),
+        READ,
     ] = None,
     synthetic: Annotated[
         list[str] | None,
         Option(help="Pairs from `aligner backtranslate`: trained on, and never held out. Repeatable."),
+        READ,
     ] = None,
     source_lang: options.SourceLang = None,
     target_lang: options.TargetLang = None,

@@ -6,11 +6,12 @@ from typing import Annotated
 from typer import Argument, Option
 
 from aligner.cli.console import say, showing_progress
+from aligner.cli.files import READ, WRITTEN
 
 
 def evaluate(
-    alignment: Annotated[Path, Argument(help="What `aligner align` wrote, or a file of links.")],
-    gold: Annotated[Path, Argument(help="The right links, one a line: [0, 1]:[2].")],
+    alignment: Annotated[Path, Argument(help="What `aligner align` wrote, or a file of links."), READ],
+    gold: Annotated[Path, Argument(help="The right links, one a line: [0, 1]:[2]."), READ],
 ) -> None:
     """Score an alignment against gold links: strict precision, recall and F1."""
     from aligner.alignment import evaluation
@@ -22,7 +23,7 @@ def evaluate(
 
 def fit(
     folders: Annotated[list[Path], Argument(help="Each holds NAME.gold, NAME.SOURCE and NAME.TARGET files.")],
-    output: Annotated[Path, Option("--output", "-o", help="The weights file to write.")],
+    output: Annotated[Path, Option("--output", "-o", help="The weights file to write."), WRITTEN],
     source_lang: Annotated[
         str | None, Option(help="The source files' extension.", show_default="from a folder named SET.en-zh")
     ] = None,
@@ -38,7 +39,11 @@ def fit(
     from aligner.alignment.fitting import fit_weights
     from aligner.formats import open_output
     from aligner.formats.gold import read_gold_folder
+    from aligner.formats.output import refuse_overwriting
 
+    refuse_overwriting(
+        (path for each in folders for path in each.glob("*") if path.suffix != ".npz"), [output]
+    )
     sets = [read_gold_folder(folder, source_lang, target_lang) for folder in folders]
     with open_output(output) as file, showing_progress() as progress:
         file.write(fit_weights(sets, from_scratch=from_scratch, depth=layer, progress=progress).to_bytes())

@@ -24,6 +24,7 @@ from aligner.cli import (
     translate,
     worker,
 )
+from aligner.cli.files import guarded
 from aligner.errors import AlignerError
 from aligner.version import VERSION
 
@@ -47,7 +48,7 @@ for command in (
     serve.serve,
     worker.worker,
 ):
-    app.command()(command)
+    app.command()(guarded(command))
 app.add_typer(models.app, name="models")
 app.add_typer(memory.app, name="memory")
 

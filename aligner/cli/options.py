@@ -5,7 +5,11 @@ from typing import Annotated
 
 from typer import Option
 
-Output = Annotated[str, Option("--output", "-o", help="The file to write, in the format of its extension.")]
+from aligner.cli.files import READ, WRITTEN
+
+Output = Annotated[
+    str, Option("--output", "-o", help="The file to write, in the format of its extension."), WRITTEN
+]
 SourceLang = Annotated[str | None, Option(help="A BCP 47 code; detected when left out.")]
 TargetLang = SourceLang
 Encoding = Annotated[str | None, Option(help="The input's encoding, where the detected one is wrong.")]
@@ -16,10 +20,17 @@ OutputFormat = Annotated[
 
 _CRITERIA = "Criteria"
 SettingsFile = Annotated[
-    Path | None, Option("--settings", help="A file from `aligner calibrate`.", rich_help_panel=_CRITERIA)
+    Path | None,
+    Option("--settings", help="A file from `aligner calibrate`.", rich_help_panel=_CRITERIA),
+    READ,
 ]
 Threshold = Annotated[
-    float | None, Option(help="The lowest score accepted.", show_default="0.9", rich_help_panel=_CRITERIA)
+    float | None,
+    Option(
+        help="The lowest score accepted.",
+        show_default="0.9; 0.66 with real translations",
+        rich_help_panel=_CRITERIA,
+    ),
 ]
 WeightsText = Annotated[
     str | None,
@@ -36,7 +47,7 @@ RuleChanges = Annotated[
 BleuModel = Annotated[
     str | None,
     Option(
-        help="A translation model for BLEU, in place of the gloss. Needs a lower threshold.",
+        help="A translation model for BLEU, in place of the gloss.",
         rich_help_panel=_CRITERIA,
     ),
 ]

@@ -5,6 +5,7 @@ from typer import Argument, Option
 
 from aligner.cli import options
 from aligner.cli.console import say, showing_progress
+from aligner.cli.files import READ, WRITTEN
 from aligner.cli.memory import Names
 from aligner.errors import AlignerError
 
@@ -14,17 +15,21 @@ if TYPE_CHECKING:
 
 def translate(
     target_lang: Annotated[str, Option(help="A BCP 47 code.")],
-    file: Annotated[str, Argument(help="A document; - is standard input.")] = "-",
+    file: Annotated[str, Argument(help="A document; - is standard input."), READ] = "-",
     source_lang: options.SourceLang = None,
     model: Annotated[str | None, Option(help="A model's name; the pair's default when left out.")] = None,
     memory: Names = None,
     no_memory: Annotated[bool, Option("--no-memory", help="Use no translation memory.")] = False,
     glossary: Annotated[
-        str | None, Option(help="Terms and their translations, as TSV, CSV, XLSX, TMX or any other corpus.")
+        str | None,
+        Option(help="Terms and their translations, as TSV, CSV, XLSX, TMX or any other corpus."),
+        READ,
     ] = None,
     output: options.Output = "-",
     segments: Annotated[
-        str | None, Option(help="A corpus file for the segments, with their origins and best matches.")
+        str | None,
+        Option(help="A corpus file for the segments, with their origins and best matches."),
+        WRITTEN,
     ] = None,
     lines: options.Lines = False,
     encoding: options.Encoding = None,
@@ -32,10 +37,8 @@ def translate(
     """Translate a document: exact matches from the memory, and the rest sentence by sentence."""
     import aligner
     from aligner.formats import open_output, read_document, read_lines
-    from aligner.formats.output import refuse_overwriting
     from aligner.translation.glossary import read_glossary
 
-    refuse_overwriting(filter(None, [file, glossary]), filter(None, [output, segments]))
     terms = read_glossary(glossary, source_lang, target_lang) if glossary else []
     with open_output(output) as stream, showing_progress() as progress:
         texts = read_lines(file, encoding) if lines else [read_document(file, encoding).removesuffix("\n")]

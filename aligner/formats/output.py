@@ -43,10 +43,14 @@ def is_stream(path: StrPath) -> bool:
 def refuse_overwriting(inputs: Iterable[StrPath], outputs: Iterable[StrPath]) -> None:
     """Under any name: a link, or a shell's redirection."""
     read = {_identity(path, sys.stdin) for path in inputs} - {None}
+    written: set[Path] = set()
     for path in outputs:
         if _identity(path, sys.stdout) in read:
             name = "standard output" if path == STANDARD_STREAM else path
             raise InputError(f"{name} is also an input, which would be lost; write to another file")
+        if not is_stream(path) and Path(path).resolve() in written:
+            raise InputError(f"{path} is named for two outputs; give each its own file")
+        written.add(Path(path).resolve())
 
 
 def _identity(path: StrPath, standard: IO[str]) -> tuple[int, int] | None:
