@@ -8,7 +8,7 @@ from importlib import import_module
 from types import ModuleType
 
 from aligner.errors import InputError
-from aligner.formats.output import is_stream, open_output
+from aligner.formats.output import check_named_format, is_stream, open_output
 from aligner.formats.record import (
     OPTIONAL_PAIR_FIELDS,
     Corpus,
@@ -93,6 +93,9 @@ def write_corpus(
     _check_languages(source_lang, target_lang)
     for_streams = like.format if like and like.format not in (TWO_FILES, "xlsx") else "tsv"
     format = _choose_format(files, format, _EXTENSIONS, for_streams)
+    named = "xliff" if format == "xliff2" else format
+    for file in files:
+        check_named_format(file, *(suffix for suffix, meant in _EXTENSIONS.items() if meant == named))
     if like and (format, like.format) == ("xliff", "xliff2"):
         format = like.format
     options = WriteOptions(

@@ -48,13 +48,13 @@ class CorpusInput:
                 stack.close()
             if parts and first.format in ("tmx", "xliff", "xliff2"):
                 raise InputError(f"{name} cannot be joined with other files; take them one at a time")
-            records = self._joined(first, name, parts)
-            yield replace(
+            whole = replace(
                 first,
-                records=records,
                 source_lang=self.source_lang or first.source_lang,
                 target_lang=self.target_lang or first.target_lang,
             )
+            whole.records = self._joined(whole, first, name, parts)
+            yield whole
 
     def _read(self, files: Sequence[StrPath]) -> AbstractContextManager[Corpus]:
         return read_corpus(
@@ -66,10 +66,13 @@ class CorpusInput:
             columns=self.columns,
         )
 
-    def _joined(self, first: Corpus, name: StrPath, later: list[list[StrPath]]) -> Iterator[Record]:
+    def _joined(
+        self, whole: Corpus, first: Corpus, name: StrPath, later: list[list[StrPath]]
+    ) -> Iterator[Record]:
         yield from first
         for files in later:
             with self._read(files) as corpus:
+                whole.guessed_encoding = whole.guessed_encoding or corpus.guessed_encoding
                 head, records = peek(corpus.records, 1)
                 if head and _shape(corpus) != _shape(first):
                     raise InputError(

@@ -38,7 +38,7 @@ class QuotedRow(list[str]):
 
 @contextmanager
 def read(paths: Sequence[StrPath], format: str, options: ReadOptions) -> Iterator[Corpus]:
-    with open_lines(paths[0], options.encoding) as stream:
+    with open_lines(paths[0], options.encoding) as (stream, guessed):
         sample, lines = peek(stream, SAMPLE_ROWS)
         dialect = _find_dialect(sample, format, options)
         head, rows = peek(_split(lines, dialect), SAMPLE_ROWS)
@@ -49,7 +49,8 @@ def read(paths: Sequence[StrPath], format: str, options: ReadOptions) -> Iterato
             rows = ([c[1:] if c[:1] == "'" and _FORMULA.match(c) else c for c in row] for row in rows)
         # An unquoted comma shifts the cells after it, and would pair the two halves of one sentence.
         records = read_records(rows, table, exact_width=bool(table.top) and dialect.separator != "\t")
-        yield Corpus(format, records, table.sides.source_lang, table.sides.target_lang, table)
+        sides = table.sides
+        yield Corpus(format, records, sides.source_lang, sides.target_lang, table, guessed_encoding=guessed)
 
 
 def _find_dialect(sample: list[str], format: str, options: ReadOptions) -> Dialect:

@@ -41,7 +41,7 @@ class Keys:
 
 @contextmanager
 def read(paths: Sequence[StrPath], format: str, options: ReadOptions) -> Iterator[Corpus]:
-    with open_lines(paths[0], options.encoding) as stream:
+    with open_lines(paths[0], options.encoding) as (stream, guessed):
         sample, lines = peek((line.rstrip("\r\n") for line in stream if not line.isspace()), _SAMPLE_LINES)
         if sample and re.match(r"\s*\[\s*(\{|$)", sample[0]):
             raise InputError(
@@ -58,9 +58,8 @@ def read(paths: Sequence[StrPath], format: str, options: ReadOptions) -> Iterato
                 "source and target, two language codes, or the keys named by --columns"
             )
         keys = keys or Keys()
-        yield Corpus(
-            format, (_record(line, keys) for line in lines), keys.source_lang, keys.target_lang, keys
-        )
+        records = (_record(line, keys) for line in lines)
+        yield Corpus(format, records, keys.source_lang, keys.target_lang, keys, guessed_encoding=guessed)
 
 
 def _parse(line: str) -> dict[str, Any] | None:

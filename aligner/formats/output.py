@@ -2,6 +2,7 @@
 
 import codecs
 import os
+import re
 import shutil
 import stat
 import sys
@@ -11,9 +12,25 @@ from pathlib import Path
 from typing import IO, Any
 
 from aligner.errors import InputError
-from aligner.formats.streams import COMPRESSIONS, STANDARD_STREAM, StrPath
+from aligner.formats.streams import COMPRESSIONS, STANDARD_STREAM, StrPath, extension
+
+# Extensions that promise a format. Plain text has none, so `.txt`, `.md` and `.en` are not among them.
+_FORMAT_EXTENSIONS = re.compile(
+    r"\.(tsv|tab|csv|(nd)?json|jsonl|parquet|np[yz]|zip|xml|tmx|tbx|sdltm|xlf|(sdl|mq)?xliff|po"
+    r"|doc[xm]?|xls[xm]?|pptx?|od[tsp]|rtf|pdf|epub|idml|x?html|htm|srt|vtt|ass|ssa)"
+)
 
 _being_written: set[Path] = set()
+
+
+def check_named_format(path: StrPath, *allowed_extensions: str) -> None:
+    """Refuse a name that promises another format than the one written: plain text, if none is allowed."""
+    suffix = extension(path)
+    if suffix not in allowed_extensions and _FORMAT_EXTENSIONS.fullmatch(suffix):
+        raise InputError(
+            f"{path} would not be a {suffix} file, as its name says; "
+            f"end the name in {(*allowed_extensions, '.txt')[0]}"
+        )
 
 
 @contextmanager

@@ -9,6 +9,7 @@ from typing import IO, Any, TypeVar
 
 from aligner.errors import InputError
 from aligner.pair import Pair
+from aligner.text.languages import UNDETERMINED, canonical
 
 T = TypeVar("T")
 
@@ -23,6 +24,7 @@ class Record:
     fields: Mapping[str, Any]  # what the file holds beside the two texts, by lower-case name
     payload: Any = None  # the format's own form of the row, for writing it back whole
     malformed: bool = False
+    date: datetime | None = None  # when the pair was last changed, in UTC, if the file says so
 
     def field(self, name: str) -> str | None:
         """A field as text, spelled alike in all formats (`0.5`, `true`, `a,b`); None if absent or empty."""
@@ -46,6 +48,7 @@ class Corpus:
     target_lang: str | None = None
     layout: Any = None  # what surrounds the records: a header row, an XML envelope
     pair_fields: tuple[str, ...] = ()  # those of OPTIONAL_PAIR_FIELDS that its pairs have
+    guessed_encoding: str | None = None  # a codec other than UTF-8 that only chardet vouches for
 
     def __iter__(self) -> Iterator[Record]:
         return self.records
@@ -71,6 +74,8 @@ class WriteOptions:
 
 class Writer(ABC):
     holds_fields = True
+    holds_dates = False  # True where the annotation `date` has a place, whatever `fields` name
+    holds_one_language_pair = False
 
     def __init__(self, streams: Sequence[IO[bytes]], options: WriteOptions) -> None:
         self.streams = streams
@@ -78,17 +83,46 @@ class Writer(ABC):
         like = options.like
         self._same_format = like is not None and like.format == options.format
         self.layout = like.layout if like and self._same_format else None
+        self.file_languages = options.source_lang or UNDETERMINED, options.target_lang or UNDETERMINED
+        self.pair_languages = self.file_languages  # those of the pair that is being added
+        self._is_empty = True
         self.start()
 
-    def write(self, record: Record | Pair, annotations: Mapping[str, Any] | None = None) -> None:
-        """Add a record of `like`, or any pair. Of the annotations, those named in `fields` are written."""
+    def write(
+        self,
+        record: Record | Pair,
+        annotations: Mapping[str, Any] | None = None,
+        *,
+        languages: tuple[str, str] | None = None,
+    ) -> None:
+        """Add a record of `like`, or any pair. Of the annotations, those named in `fields` are written.
+
+        `languages` are the pair's own, where they may differ from the file's. The annotation `date`, a
+        datetime or None, dates a new TMX unit.
+        """
+        if languages:
+            self._admit(languages)
+        self.pair_languages, self._is_empty = languages or self.file_languages, False
         pair, payload = (record, None) if isinstance(record, Pair) else (record.pair, record.payload)
-        values = {}
-        if self.options.fields:
-            given = annotations or {}
-            for name in self.options.fields:
-                values[name] = given.get(name, getattr(pair, name) if name in OPTIONAL_PAIR_FIELDS else None)
-        self.add(pair, payload if self._same_format else None, values)
+        payload = payload if self._same_format else None
+        values, given = {}, annotations or {}
+        for name in self.options.fields:
+            value = given.get(name, getattr(pair, name) if name in OPTIONAL_PAIR_FIELDS else None)
+            values[name] = value.isoformat() if isinstance(value, datetime) else value
+        if self.holds_dates and payload is None and "date" in given:
+            values["date"] = given["date"]
+        self.add(pair, payload, values)
+
+    def _admit(self, languages: tuple[str, str]) -> None:
+        """A file that was given no languages takes those of its first pair."""
+        if self._is_empty and self.file_languages == (UNDETERMINED, UNDETERMINED):
+            self.file_languages = languages
+        sides = zip(map(canonical, self.file_languages), map(canonical, languages), strict=True)
+        if self.holds_one_language_pair and any(a != b and UNDETERMINED not in (a, b) for a, b in sides):
+            raise InputError(
+                f"this output holds one pair of languages, {' to '.join(self.file_languages)}, and cannot "
+                f"take {' to '.join(languages)} too; write a .tmx file, or a file for each pair of languages"
+            )
 
     def can_carry(self, pair: Pair) -> bool:
         """False for a one-sided link that has no proper place in this format. `write` still takes it."""

@@ -17,6 +17,7 @@ StrPath = str | os.PathLike[str]
 STANDARD_STREAM = "-"
 COMPRESSIONS = (".gz", ".xz", ".zst", ".bz2")
 SAMPLE_BYTES = 200_000
+_BYTE_ORDER_MARKS = (codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE, codecs.BOM_UTF32_BE)
 
 
 def extension(path: StrPath) -> str:
@@ -91,8 +92,11 @@ def _without_damaged_lines(sample: bytes) -> bytes:
 
 
 @contextmanager
-def open_lines(path: StrPath, encoding: str | None) -> Iterator[Iterator[str]]:
-    """Lines with their endings. A byte that cannot be decoded becomes a lone surrogate, so it is not lost."""
+def open_lines(path: StrPath, encoding: str | None) -> Iterator[tuple[Iterator[str], str | None]]:
+    """Lines with their endings, and the codec if that is a guess.
+
+    A byte that cannot be decoded becomes a lone surrogate, so it is not lost.
+    """
     with open_bytes(path) as (stream, head):
         codec = choose_encoding(head, encoding)
         errors = "replace" if codec.startswith(("utf-16", "utf-32", "iso2022")) else "surrogateescape"
@@ -105,7 +109,8 @@ def open_lines(path: StrPath, encoding: str | None) -> Iterator[Iterator[str]]:
             _, lines = peek(text, 1)
         except UnicodeError as error:
             raise InputError(f"{display_name(path)} is not {codec}: {error}") from error
-        yield lines
+        is_sure = encoding or codec == "utf-8" or head.startswith(_BYTE_ORDER_MARKS) or start[:1] == "\ufeff"
+        yield lines, None if is_sure else codec
 
 
 def line_ending(text: str) -> str:

@@ -1,11 +1,12 @@
 """TMX 1.4. A record is a <tu>; annotations are its <prop type="x-NAME"> children."""
 
 from collections import Counter
-from collections.abc import Iterator, Sequence
-from contextlib import contextmanager
+from collections.abc import Iterable, Iterator, Sequence
+from contextlib import contextmanager, suppress
+from copy import deepcopy
 from dataclasses import dataclass
-from datetime import UTC
-from functools import lru_cache
+from datetime import UTC, datetime
+from functools import cached_property, lru_cache
 from typing import Any
 
 from lxml import etree
@@ -30,11 +31,14 @@ from aligner.version import VERSION
 
 _SAMPLE_UNITS = 1000
 
+_Dates = tuple[str | None, str | None]  # changedate and creationdate
+
 
 @dataclass(frozen=True, slots=True)
 class _Entry:
     codes: tuple[str, ...]
     texts: list[str]
+    dates: list[_Dates]  # of each <tuv>, then of the <tu>
     fields: dict[str, str]
     id: str | None
     unit: xml.Unit
@@ -58,9 +62,39 @@ def read(paths: Sequence[StrPath], format: str, options: ReadOptions) -> Iterato
 def _entry(tu: xml.Element, unit: xml.Unit) -> _Entry:
     variants = tu.findall("{*}tuv")
     codes = tuple(tuv.get(xml.XML_LANG) or tuv.get("lang") or UNDETERMINED for tuv in variants)
-    texts = [xml.plain_text(tuv.find("{*}seg")) for tuv in variants]
+    texts = [_text(tuv) for tuv in variants]
+    dates = [(element.get("changedate"), element.get("creationdate")) for element in (*variants, tu)]
     fields = {_field_name(prop): prop.text or "" for prop in tu.iterfind("{*}prop")}
-    return _Entry(codes, texts, fields, tu.get("tuid"), unit)
+    return _Entry(codes, texts, dates, fields, tu.get("tuid"), unit)
+
+
+def _text(tuv: xml.Element) -> str:
+    """Some programs leave the <seg> out, and put the text straight into the <tuv>."""
+    seg = tuv.find("{*}seg")
+    if seg is not None:
+        return xml.plain_text(seg)
+    bare = deepcopy(tuv)
+    etree.strip_elements(bare, "{*}note", "{*}prop", with_tail=False)
+    return xml.plain_text(bare).strip()
+
+
+def _latest(dates: Iterable[_Dates]) -> datetime | None:
+    """The last change, else the last creation."""
+    for texts in zip(*dates, strict=True):
+        if found := [date for text in texts if text and (date := _parse_date(text))]:
+            return max(found)
+    return None
+
+
+def _parse_date(text: str) -> datetime | None:
+    with suppress(ValueError, OverflowError):
+        date = datetime.fromisoformat(text.strip().upper())
+        return date.astimezone(UTC) if date.tzinfo else date.replace(tzinfo=UTC)
+    return None
+
+
+def _date_attribute(name: str, date: datetime | None) -> dict[str, str]:
+    return {name: f"{date.astimezone(UTC):%Y%m%dT%H%M%SZ}"} if date else {}
 
 
 def _field_name(prop: xml.Element) -> str:
@@ -135,18 +169,22 @@ def _records(
         elif len(entry.codes) > 1 and not has_pairs:
             unpaired |= dict.fromkeys(entry.codes)
         pair = make_pair(texts[0], texts[1], entry.fields, entry.id)
-        yield Record(pair, entry.fields, entry.unit, malformed=None in places)
+        date = _latest(entry.dates[place] for place in (*places, -1) if place is not None)
+        yield Record(pair, entry.fields, entry.unit, malformed=None in places, date=date)
     if unpaired and not has_pairs:
         raise _which_languages(name, list(unpaired))
 
 
 class TmxWriter(Writer):
+    holds_dates = True
+
     def start(self) -> None:
-        created = self.options.created
-        self._date = {"creationdate": f"{created.astimezone(UTC):%Y%m%dT%H%M%SZ}"} if created else {}
-        self._codes = [code or UNDETERMINED for code in (self.options.source_lang, self.options.target_lang)]
-        self._body: xml.Container = self.layout or self._new_body()
+        self._created = _date_attribute("creationdate", self.options.created)
         self._units = xml.UnitWriter(self.streams[0])
+
+    @cached_property
+    def _body(self) -> xml.Container:
+        return self.layout or self._new_body()
 
     def _new_body(self) -> xml.Container:
         root = xml.make_container(etree.Element("tmx", version="1.4"))
@@ -156,10 +194,10 @@ class TmxWriter(Writer):
             "segtype": "sentence",
             "o-tmf": "bitext-aligner",
             "adminlang": "en",
-            "srclang": self._codes[0],
+            "srclang": xml.language_tag(self.file_languages[0]),
             "datatype": "plaintext",
         }
-        root.others.append((1, xml.serialize(etree.Element("header", header | self._date))))
+        root.others.append((1, xml.serialize(etree.Element("header", header | self._created))))
         return xml.make_container(etree.Element("body"), root, 2)
 
     def can_carry(self, pair: Pair) -> bool:
@@ -168,17 +206,21 @@ class TmxWriter(Writer):
     def add(self, pair: Pair, payload: Any, values: dict[str, Any]) -> None:
         if payload is None:
             values = optional_fields(pair) | values
-            tu = self._new_unit(pair, values.pop("id", None))
+            dated = self._created
+            if isinstance(values.get("date", ""), datetime | None):  # None: the pair's age is unknown
+                dated = _date_attribute("changedate", values.pop("date"))
+            tu = self._new_unit(pair, values.pop("id", None), dated)
             self._units.add(_annotated(tu, values), self._body)
         else:
             unit = _annotated(payload.parse(), values) if values else payload.xml
             self._units.add(unit, payload.container, payload.number)
 
-    def _new_unit(self, pair: Pair, unit_id: Any) -> xml.Element:
-        tu = etree.Element(
-            "tu", ({} if unit_id is None else {"tuid": xml.xml_safe(str(unit_id))}) | self._date
-        )
-        for code, text in zip(self._codes, (pair.source, pair.target), strict=True):
+    def _new_unit(self, pair: Pair, unit_id: Any, dated: dict[str, str]) -> xml.Element:
+        tu = etree.Element("tu", ({} if unit_id is None else {"tuid": xml.xml_safe(str(unit_id))}) | dated)
+        codes = list(map(xml.language_tag, self.pair_languages))
+        if codes[0] != xml.language_tag(self.file_languages[0]):
+            tu.set("srclang", codes[0])  # it overrides the header's
+        for code, text in zip(codes, (pair.source, pair.target), strict=True):
             seg = etree.SubElement(etree.SubElement(tu, "tuv", {xml.XML_LANG: code}), "seg")
             xml.set_text(seg, text, lambda hexadecimal, _: ("ph", {"type": f"x-char-{hexadecimal}"}))
         return tu

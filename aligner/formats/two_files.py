@@ -17,18 +17,23 @@ from aligner.pair import Pair
 def read(paths: Sequence[StrPath], format: str, options: ReadOptions) -> Iterator[Corpus]:
     if not any(map(is_stream, paths)):
         # Counting first is cheap, and saves learning of a mismatch after hours of scoring.
-        with _open_line_pairs(paths, options) as lines:
+        with _open_line_pairs(paths, options) as (lines, _):
             for _ in lines:
                 pass
-    with _open_line_pairs(paths, options) as lines:
+    with _open_line_pairs(paths, options) as (lines, guessed):
         pairs = (Pair(source.rstrip("\r\n"), target.rstrip("\r\n")) for source, target in lines)
-        yield Corpus(format, (Record(pair, {}, pair) for pair in pairs))
+        yield Corpus(format, (Record(pair, {}, pair) for pair in pairs), guessed_encoding=guessed)
 
 
 @contextmanager
-def _open_line_pairs(paths: Sequence[StrPath], options: ReadOptions) -> Iterator[Iterator[tuple[str, str]]]:
-    with open_lines(paths[0], options.encoding) as sources, open_lines(paths[1], options.encoding) as targets:
-        yield _in_step(sources, targets, paths)
+def _open_line_pairs(
+    paths: Sequence[StrPath], options: ReadOptions
+) -> Iterator[tuple[Iterator[tuple[str, str]], str | None]]:
+    with (
+        open_lines(paths[0], options.encoding) as (sources, source_guess),
+        open_lines(paths[1], options.encoding) as (targets, target_guess),
+    ):
+        yield _in_step(sources, targets, paths), source_guess or target_guess
 
 
 def _in_step(
@@ -52,6 +57,7 @@ def _in_step(
 
 class TwoFileWriter(Writer):
     holds_fields = False
+    holds_one_language_pair = True
 
     def add(self, pair: Pair, payload: Any, values: dict[str, Any]) -> None:
         source, target = pair.source, pair.target

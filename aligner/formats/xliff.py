@@ -21,7 +21,6 @@ from aligner.formats.record import (
 from aligner.formats.streams import StrPath, display_name, open_bytes
 from aligner.formats.xliff_segments import drop_segments, remove_element
 from aligner.pair import Pair
-from aligner.text.languages import UNDETERMINED
 
 _NAMESPACES = {
     "xliff": "urn:oasis:names:tc:xliff:document:1.2",
@@ -143,7 +142,11 @@ def _add_notes(unit: xml.Element, labelled: list[tuple[str, str]]) -> None:
 class XliffWriter(Writer):
     def start(self) -> None:
         self._is_version_2 = self.options.format == "xliff2"
-        self._body: xml.Container = self.layout or self._new_body()
+        self.holds_one_language_pair = self._is_version_2
+        self._root: xml.Container | None = self.layout and self.layout.lineage()[0]
+        self._body: xml.Container | None = self.layout
+        self._body_languages = tuple(map(xml.language_tag, self.file_languages))
+        self._files = 0
         self._units = xml.UnitWriter(self.streams[0])
         self._count = 0
         # The segments of a unit arrive one by one, and are written together.
@@ -154,22 +157,28 @@ class XliffWriter(Writer):
         nsmap: Any = {None: _NAMESPACES[self.options.format]}
         return etree.Element(f"{{{nsmap[None]}}}{name}", attributes, nsmap)
 
-    def _new_body(self) -> xml.Container:
-        source, target = (
-            code or UNDETERMINED for code in (self.options.source_lang, self.options.target_lang)
-        )
+    def _current_body(self) -> xml.Container:
+        """In XLIFF 1.2, a pair in other languages than the last one opens a new <file>."""
+        languages = tuple(map(xml.language_tag, self.pair_languages))
+        if self._body is None or (languages != self._body_languages and not self._is_version_2):
+            self._body, self._body_languages = self._new_body(*languages), languages
+        return self._body
+
+    def _new_body(self, source: str, target: str) -> xml.Container:
         if self._is_version_2:
             root = self._element("xliff", {"version": "2.0", "srcLang": source, "trgLang": target})
             return xml.make_container(self._element("file", {"id": "f1"}), xml.make_container(root), 1)
+        self._files += 1
         about = {
-            "original": "corpus",
+            "original": "corpus" if self._files == 1 else f"corpus-{self._files}",
             "datatype": "plaintext",
             "source-language": source,
             "target-language": target,
         }
-        root = self._element("xliff", {"version": "1.2"})
-        file = xml.make_container(self._element("file", about), xml.make_container(root), 1)
-        return xml.make_container(self._element("body", {}), file, 2)
+        self._root = self._root or xml.make_container(self._element("xliff", {"version": "1.2"}))
+        # Below zero, their numbers are not those of any container that was read.
+        file = xml.make_container(self._element("file", about), self._root, -2 * self._files)
+        return xml.make_container(self._element("body", {}), file, file.number + 1)
 
     def can_carry(self, pair: Pair) -> bool:
         return bool(pair.source.strip())
@@ -177,7 +186,8 @@ class XliffWriter(Writer):
     def add(self, pair: Pair, payload: Any, values: dict[str, Any]) -> None:
         if payload is None:
             self._write_pending()
-            self._units.add(_rewrite(self._new_unit(pair), {0: optional_fields(pair) | values}), self._body)
+            new = _rewrite(self._new_unit(pair), {0: optional_fields(pair) | values})
+            self._units.add(new, self._current_body())
             return
         unit, index = payload
         if self._pending is None or self._pending.number != unit.number:
@@ -217,9 +227,9 @@ class XliffWriter(Writer):
     def finish(self) -> None:
         self._write_pending()
         if self._units.is_empty and self._is_version_2:  # a <file> may not be empty
-            self._units.add(xml.serialize(self._element("group", {"id": "empty"})), self._body)
+            self._units.add(xml.serialize(self._element("group", {"id": "empty"})), self._current_body())
         elif self._units.is_empty:
-            self._units.enter(self._body)
+            self._units.enter(self._current_body())
         self._units.close()
 
 

@@ -4,8 +4,10 @@ import codecs
 import re
 from collections.abc import Callable, Collection, Iterator, Mapping
 from dataclasses import dataclass, field
+from functools import lru_cache
 from typing import IO, Any
 
+from langcodes import Language
 from lxml import etree
 
 from aligner.errors import InputError
@@ -249,6 +251,13 @@ def set_text(element: Element, text: str, code: Callable[[str, int], tuple[str, 
     for count, (character, tail) in enumerate(zip(rest[::2], rest[1::2], strict=True), 1):
         name, attributes = code(f"{ord(character):04X}", count)
         etree.SubElement(element, sibling_tag(element, name), dict(attributes)).tail = tail
+
+
+@lru_cache(maxsize=1024)
+def language_tag(code: str) -> str:
+    """As BCP 47 spells it, since CAT tools refuse anything else: `zh_cn` -> `zh-CN`, `deu` -> `de`."""
+    # Normalizing a two-letter code could exchange it for another, as `tl` for `fil`.
+    return Language.get(code.strip(), normalize=code.strip()[2:3].isalpha()).to_tag()
 
 
 def xml_safe(text: str) -> str:

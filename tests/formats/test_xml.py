@@ -101,7 +101,7 @@ def test_an_aligned_tmx_names_its_document_date_score_and_confidence(tmp_path):
         writer.write(Pair("a\x0bb\x02", "c"), values)
     tree = etree.parse(tmp_path / "a.tmx")
     assert tree.xpath("//tu/@creationdate") == ["20240503T000000Z"]
-    assert tree.xpath("//tuv/@xml:lang") == ["EN-us", "zh_CN"]
+    assert tree.xpath("//tuv/@xml:lang") == ["en-US", "zh-CN"]
     assert {p.get("type"): p.text for p in tree.iter("prop")} == {f"x-{k}": str(v) for k, v in values.items()}
 
 
