@@ -68,10 +68,14 @@ export function bindCommands(bench, toolbar, signal) {
   toolbar.append(...groups.map((group) => element("div", {}, ...group.map(button))));
 
   const onKey = (event) => {
+    if (event.defaultPrevented || isForControl(event)) return;
+    // Whatever took the focus from an open editor, the keys are still meant for the text.
+    if (bench.editor.isOpen) return bench.editor.focus();
     const action = byKey.get(keyName(event));
-    if (!action || event.defaultPrevented || isForControl(event)) return;
+    if (!action) return;
     event.preventDefault();
-    action(bench);
+    // An Enter that is held a moment too long in the editor must not confirm the link.
+    if (!(event.repeat && action === confirmLink)) action(bench);
   };
   addEventListener("keydown", onKey, { signal });
 }

@@ -98,7 +98,10 @@ export function linkSentences(rows, cursor, picked) {
   return { splice, cursor: { row: start + splice.inserted.indexOf(link), side: cursor.side, index: 0 } };
 }
 
-/** One text, or two for a sentence that is split. A blank deletes the sentence, and keeps its place. */
+/**
+ * One text, or two for a sentence that is split. A blank deletes the sentence, and keeps its place.
+ * Correcting a text says nothing about its link, but filling an empty side makes a link by hand.
+ */
 export function setText(rows, cursor, texts) {
   const row = rows[cursor.row];
   const { id = null, text: old = "" } = row[cursor.side][cursor.index] ?? {};
@@ -106,6 +109,8 @@ export function setText(rows, cursor, texts) {
   if (parts.length < 2 && (parts[0] ?? "") === old.trim()) return;
   const sentences = (parts.length ? parts : [""]).map((text) => ({ id, text }));
   const side = row[cursor.side].toSpliced(cursor.index, 1, ...sentences);
-  const changed = newRow({ ...row, [cursor.side]: side }, row.status === "confirmed" ? "confirmed" : "edited");
+  const changed = row[cursor.side].length
+    ? { ...row, [cursor.side]: side, corrected: true, settled: false }
+    : newRow({ ...row, [cursor.side]: side }, row.status === "confirmed" ? "confirmed" : "edited");
   return replacing(rows, cursor.row, 1, [changed], { ...cursor, index: cursor.index + sentences.length - 1 });
 }

@@ -15,7 +15,6 @@ export async function realign(bench) {
     const { edit, more } = await proposal(session);
     if (!bench.table.container.isConnected) return;
     if (!edit.length) return hint("Nothing to realign: correct or confirm a link first.");
-    bench.editor.commit();
     if (!session.perform(edit)) return hint("Those links were edited meanwhile. Realign again.");
     bench.refind("nearest");
     hint(`Realigned: ${plural(newLinks(edit), "new link")}.${more ? " Realign again for the rest." : ""}`);

@@ -59,15 +59,15 @@ function follow(bench, overview, find, signal) {
     find("#saved").textContent = find("#saved").dataset.state = state;
   };
   const showRows = () => {
-    table.show(session.rows);
+    bench.redraw();
     showTotals();
-    bench.refind("center");
   };
   const showEdit = ({ detail }) => {
+    if (bench.editor.isOpen) return showRows();
     table.update(detail);
     showTotals();
   };
-  const handlers = { edit: showEdit, state: showState, reloading: () => bench.editor.commit(), reloaded: showRows };
+  const handlers = { edit: showEdit, state: showState, reloaded: showRows };
   for (const [type, handler] of Object.entries(handlers)) session.addEventListener(type, handler, { signal });
   showRows();
   showState();

@@ -1,7 +1,8 @@
 // A review's rows, their history, and their saving. An edit shows at once, and is sent in its turn.
-// Events: "edit" (detail: the edit), "reloading" and "reloaded" around taking the server's rows, "state".
+// Events: "edit" (detail: the edit), "reloaded" after taking the server's rows, "state".
 
 import { api, jobPath } from "./api.js";
+import { typedAt } from "./bookmarks.js";
 import { applyEdit, inverse, locate } from "./splices.js";
 import { keepUnsaved, takeUnsaved } from "./unsaved.js";
 
@@ -98,12 +99,13 @@ export class Session extends EventTarget {
 
   async #reload() {
     const { rows, revision, ...about } = await api(this.path);
-    this.dispatchEvent(new Event("reloading"));
     this.pending = this.pending.flatMap((edit) => {
-      const found = locate(rows, edit);
+      const inPlace = locate(rows, edit);
+      // It may be there already, if only the reply was lost.
+      if (!inPlace && locate(rows, inverse(edit))) return [];
+      const found = inPlace ?? typedAgain(rows, edit);
       if (found) applyEdit(rows, found);
-      // Otherwise it may be there already, if only the reply was lost.
-      else if (!locate(rows, inverse(edit))) this.refused.push(edit);
+      else this.refused.push(edit);
       return found ? [found] : [];
     });
     [this.rows, this.#revision, this.about] = [rows, revision, about];
@@ -131,4 +133,10 @@ export class Session extends EventTarget {
     keepUnsaved(this.jobId, this);
     this.dispatchEvent(new Event("state"));
   }
+}
+
+/** Typing needs only its sentence, so it outlasts a change to that sentence's link. */
+function typedAgain(rows, [{ typing }]) {
+  const change = typing && typedAt(rows, typing);
+  return change && !change.isRewritten ? [change.splice] : null;
 }

@@ -35,7 +35,8 @@ function showFailure(session) {
 function showRefused(session) {
   const name = `refused ${session.jobId}`;
   if (!session.refused.length) return dismiss(name);
-  const rows = session.refused.flat().flatMap(({ inserted }) => inserted.filter((row) => row.status !== "auto"));
+  const isOwn = (row) => row.status !== "auto" || row.corrected;
+  const rows = session.refused.flat().flatMap(({ inserted }) => inserted.filter(isOwn));
   const cell = (side) => element("td", { dir: "auto" }, side.map(({ text }) => text).join(" "));
   const content = element(
     "div",

@@ -3,6 +3,7 @@
 
 import { element, percent } from "./dom.js";
 import { level } from "./levels.js";
+import { objections } from "./objections.js";
 
 const BLOCK_ROWS = 10;
 const SIDES = ["source", "target"];
@@ -17,13 +18,25 @@ export class Table {
   }
 
   show(rows) {
-    this.#lines = rows.map((row) => this.#line(row));
-    const blocks = document.createDocumentFragment();
-    for (let start = 0; start < rows.length; start += BLOCK_ROWS) {
-      const lines = this.#lines.slice(start, start + BLOCK_ROWS);
-      blocks.append(element("div", { className: "block", role: "rowgroup" }, ...lines));
+    this.container.replaceChildren(this.#blocks(rows));
+  }
+
+  /**
+   * Shows the rows with `kept` standing for the sentence at `place`, and gives that sentence's element.
+   * `kept` and its ancestors never leave the document, as that would end its focus and any composition.
+   */
+  showAround(rows, kept, place) {
+    const [line, { top }] = [kept.closest(".row"), kept.getBoundingClientRect()];
+    this.#blocks(rows);
+    const fresh = this.#lines[place.row];
+    const sentence = this.sentenceAt(place) ?? fresh.querySelector(`.${place.side}`).appendChild(element("p", { hidden: true }));
+    for (let old = kept, twin = sentence; old !== this.container; old = old.parentNode, twin = twin.parentNode) {
+      takeSiblings(old, twin);
     }
-    this.container.replaceChildren(blocks);
+    line.dataset.level = fresh.dataset.level;
+    this.#lines[place.row] = line;
+    this.container.scrollTop += kept.getBoundingClientRect().top - top;
+    return sentence;
   }
 
   /** New lines take the places of the old, so that blocks keep their sizes. */
@@ -61,6 +74,16 @@ export class Table {
     this.sentenceAt(place).scrollIntoView({ block });
   }
 
+  #blocks(rows) {
+    this.#lines = rows.map((row) => this.#line(row));
+    const blocks = document.createDocumentFragment();
+    for (let start = 0; start < rows.length; start += BLOCK_ROWS) {
+      const lines = this.#lines.slice(start, start + BLOCK_ROWS);
+      blocks.append(element("div", { className: "block", role: "rowgroup" }, ...lines));
+    }
+    return blocks;
+  }
+
   #line(row) {
     const [source, target] = SIDES.map((side) => this.#cell(row[side], side));
     return element("div", { className: "row", role: "row", dataset: { level: level(row) } }, source, gauge(row), target);
@@ -76,10 +99,19 @@ export class Table {
   }
 }
 
-function gauge({ status, confidence, scores }) {
+/** The siblings of `twin` replace those of `node`. */
+function takeSiblings(node, twin) {
+  for (const sibling of [...node.parentNode.children]) if (sibling !== node) sibling.remove();
+  while (twin.previousSibling) node.before(twin.parentNode.firstChild);
+  while (twin.nextSibling) node.after(twin.parentNode.lastChild);
+}
+
+function gauge(row) {
+  const { status, confidence, scores, corrected } = row;
   const label = status !== "auto" ? status : confidence === null ? "open" : percent(confidence);
-  const facts = scores?.score == null ? [] : [`Score ${scores.score.toFixed(2)}`, ...scores.reasons];
-  const title = [facts.join(", ").replaceAll("_", " "), "Click to confirm or release"].filter(Boolean).join(". ");
-  const warning = scores?.reasons.includes("numbers") && element("small", {}, "numbers differ");
-  return element("div", { className: "gauge", role: "cell", title }, element("span", {}, label), warning);
+  const score = corrected || scores?.score == null ? "" : `Score ${scores.score.toFixed(2)}. `;
+  const notes = objections(row).map((words) => element("small", { className: "objection" }, words));
+  if (corrected && status === "auto") notes.push(element("small", {}, "text corrected"));
+  const title = `${score}Click to confirm or release`;
+  return element("div", { className: "gauge", role: "cell", title }, element("span", {}, label), ...notes);
 }

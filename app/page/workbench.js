@@ -1,7 +1,8 @@
 // The cursor over a review's rows, and what can be done at it.
 
+import { bookmark, placeNow, typedAt } from "./bookmarks.js";
 import { Editor } from "./editor.js";
-import { linkSentences, otherSide, setText } from "./edits.js";
+import { linkSentences, otherSide } from "./edits.js";
 import { isDoubtful } from "./levels.js";
 import { hint } from "./notices.js";
 
@@ -11,7 +12,8 @@ export class Workbench {
   cursor = { row: 0, side: "source", index: 0 };
   editor = new Editor();
   #picked = null;
-  #sentenceId;
+  #atCursor = null;
+  #atEditor = null;
 
   constructor(session, table, onMove) {
     Object.assign(this, { session, table, onMove });
@@ -26,19 +28,23 @@ export class Workbench {
     const { side, ...wanted } = { ...this.cursor, ...change };
     const row = clamp(wanted.row, this.rows.length);
     this.cursor = { row, side, index: clamp(wanted.index, this.rows[row][side].length) };
-    this.#sentenceId = this.rows[row][side][this.cursor.index]?.id ?? undefined;
+    this.#atCursor = bookmark(this.rows, this.cursor);
     this.table.mark("cursor", this.cursor);
     if (block) this.table.reveal(this.cursor, block);
     this.onMove(this.cursor);
   }
 
-  /** Keeps the cursor on its sentence after rows have changed around it. */
+  /** Keeps the cursor on its sentence after rows have changed around it. The view stays still during typing. */
   refind(block) {
-    const { side } = this.cursor;
-    const isIt = ({ id }) => id === this.#sentenceId;
-    const holds = (row) => row?.[side].some(isIt);
-    const row = holds(this.rows[this.cursor.row]) ? this.cursor.row : this.rows.findIndex(holds);
-    this.goTo(row < 0 ? {} : { row, index: this.rows[row][side].findIndex(isIt) }, block);
+    this.goTo(this.#atCursor ? placeNow(this.rows, this.#atCursor) : {}, this.editor.isOpen ? null : block);
+  }
+
+  /** Shows all rows afresh. An open editor stays open, on its sentence. */
+  redraw() {
+    const { rows, table, editor } = this;
+    if (editor.isOpen) editor.stayThrough((box) => table.showAround(rows, box, placeNow(rows, this.#atEditor)));
+    else table.show(rows);
+    this.refind("center");
   }
 
   stepSentence(step) {
@@ -63,10 +69,7 @@ export class Workbench {
 
   /** Runs a function of edits.js at the cursor. */
   edit(operation, ...details) {
-    const change = operation(this.rows, this.cursor, ...details);
-    if (!change) return;
-    this.session.perform([change.splice]);
-    this.goTo(change.cursor);
+    this.#perform(operation(this.rows, this.cursor, ...details));
   }
 
   /** `direction` is "undo" or "redo". */
@@ -80,8 +83,10 @@ export class Workbench {
   editText(caret) {
     const onDone = (texts) => {
       this.table.container.focus({ preventScroll: true });
-      if (texts) this.edit(setText, texts);
+      this.refind(null);
+      if (texts) this.#saveText(texts);
     };
+    this.#atEditor = bookmark(this.rows, this.cursor);
     this.editor.open(this.table.sentenceAt(this.cursor), onDone, caret);
   }
 
@@ -98,5 +103,17 @@ export class Workbench {
   pick(place) {
     this.#picked = place;
     this.table.mark("picked", place);
+  }
+
+  #saveText(texts) {
+    const change = typedAt(this.rows, { mark: this.#atEditor, texts });
+    if (change?.isRewritten) this.session.refuse([change.splice]);
+    else this.#perform(change);
+  }
+
+  #perform(change) {
+    if (!change) return;
+    this.session.perform([change.splice]);
+    this.goTo(change.cursor);
   }
 }

@@ -44,7 +44,7 @@ def _side(original: list[str], rows: list[Row], column: int) -> tuple[list[str],
 
 def _pair(row: Row, source_ids: list[int], target_ids: list[int]) -> AlignedPair:
     scores, by_hand = row.scores or _UNSCORED, row.status != "auto"
-    reasons = ["unaligned"] if not (source_ids and target_ids) else [] if by_hand else scores.reasons
+    reasons = _objections(row) if source_ids and target_ids else ["unaligned"]
     return AlignedPair(
         *row.texts,
         source_ids,
@@ -57,6 +57,15 @@ def _pair(row: Row, source_ids: list[int], target_ids: list[int]) -> AlignedPair
         accepted=not reasons,
         reasons=reasons,
     )
+
+
+def _objections(row: Row) -> list[str]:
+    if row.status != "auto":
+        return []
+    # Only a sure link stays accepted with a text that the filter has not seen.
+    if not row.scores or (row.corrected and not row.is_sure and not row.scores.reasons):
+        return _UNSCORED.reasons
+    return row.scores.reasons
 
 
 def _filled(texts: list[str]) -> int:

@@ -10,7 +10,6 @@ from aligner.progress import Progress
 
 from .rows import Row, Splice, in_document_order, row_of
 
-SURE = 0.9  # the confidence under which a link is doubtful
 MAX_ROWS = 600  # in one call
 
 _SURE_RUN = 6  # a change is taken to reach no further than this many sure links in a row
@@ -51,7 +50,9 @@ def realigned(rows: Sequence[Row], stretch: range, options: Mapping[str, Any], p
     for pair in align(*texts, anchors=filter(any, fixed), progress=progress, **options).pairs:
         row = row_of(pair, source, target)
         if kept := fixed.get(pair.link):
-            row = replace(kept, scores=row.scores, settled=True).without_stale_scores()
+            # Scores that were given to the stand-in for a deleted sentence are not this row's.
+            rescored = replace(kept, scores=row.scores, corrected=False) if row.texts == kept.texts else kept
+            row = replace(rescored, settled=True)
         new.append(row)
     return Splice(stretch.start, len(stretch), new)
 
@@ -59,8 +60,7 @@ def realigned(rows: Sequence[Row], stretch: range, options: Mapping[str, Any], p
 def _reach(rows: Sequence[Row], outwards: Iterable[int], last: int) -> int:
     run = 0
     for last in outwards:
-        row = rows[last]
-        run = run + 1 if row.status != "auto" or (row.confidence or 0) >= SURE else 0
+        run = run + 1 if rows[last].is_sure else 0
         if run > _SURE_RUN:
             break
     return last

@@ -40,7 +40,7 @@ class Revision(StrictBody):
 
 
 class Edit(Revision):
-    splices: list[Splice] = Field(min_length=1)
+    splices: list[Splice] = Field(examples=[[]], description="With none, only the revision is checked")
 
 
 @dataclass(frozen=True)

@@ -11,6 +11,8 @@ from pydantic import Field
 from aligner.alignment.results import AlignedPair, Alignment
 from aligner.text.sentences import join_sentences
 
+SURE = 0.9  # the confidence under which a link is doubtful
+
 _Score = Annotated[float, Field(allow_inf_nan=False)]
 
 
@@ -40,6 +42,7 @@ class Row:
     confidence: Annotated[float, Field(ge=0, le=1)] | None  # the aligner's, if it made this link
     scores: RowScores | None
     settled: bool  # false from a change until the next realigning around it
+    corrected: bool = False  # whether its text, and not its link, was changed since it was scored
 
     @property
     def sides(self) -> tuple[list[Sentence], list[Sentence]]:
@@ -50,10 +53,17 @@ class Row:
         source, target = (join_sentences(sentence.text for sentence in side) for side in self.sides)
         return source, target
 
+    @property
+    def is_sure(self) -> bool:
+        return self.status != "auto" or (self.confidence or 0) >= SURE
+
     def without_stale_scores(self) -> "Row":
-        if self.scores and self.scores.text_digest != _digest(self.texts):
-            return replace(self, scores=None, confidence=None)
-        return self
+        """A corrected text loses its scores, but its link keeps its confidence and the filter's reasons."""
+        if not self.scores or self.scores.text_digest == _digest(self.texts):
+            return self
+        if self.corrected:
+            return replace(self, scores=RowScores("", None, None, None, None, self.scores.reasons))
+        return replace(self, scores=None, confidence=None)
 
 
 @dataclass(frozen=True, slots=True)

@@ -49,6 +49,8 @@ def save_edit(folder: Path, revision: int, splices: Sequence[Splice]) -> int:
     with _transaction(folder) as database:
         current, order = _state(database)
         check_revision(revision, current)
+        if not splices:
+            return current
         _check_ranges(splices, len(order))
         for splice in reversed(splices):
             span = slice(splice.start, splice.start + splice.count)

@@ -14,14 +14,17 @@ KEY = "a-key-for-the-page-tests"
 
 
 def _alignment(links, source_lang="en", target_lang="zh"):
-    """From (source sentences, target sentences, confidence) for each link."""
+    """From (source sentences, target sentences, confidence, any objections) for each link."""
     sides, pairs = ([], []), []
-    for *texts, confidence in links:
+    for source, target, confidence, *objections in links:
+        texts = source, target
         ids = [list(range(len(side), len(side) + len(new))) for side, new in zip(sides, texts, strict=True)]
         for side, new in zip(sides, texts, strict=True):
             side += new
-        scores, reasons = ((1.2, 0.6, 0.8, 0.6), []) if all(ids) else ((None,) * 4, ["unaligned"])
-        pairs.append(AlignedPair(*map(join_sentences, texts), *ids, *scores, confidence, all(ids), reasons))
+        scores, reasons = ((1.2, 0.6, 0.8, 0.6), objections) if all(ids) else ((None,) * 4, ["unaligned"])
+        pairs.append(
+            AlignedPair(*map(join_sentences, texts), *ids, *scores, confidence, not reasons, reasons)
+        )
     stats = AlignmentStats(len(pairs), len(pairs), 0, 0, 0, [])
     return Alignment(source_lang, target_lang, *sides, None, None, pairs, stats, "version:0")
 

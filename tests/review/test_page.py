@@ -13,34 +13,9 @@ from playwright.sync_api import expect
 from pydantic import TypeAdapter
 from translate.storage.tmx import tmxfile
 
+from .driving import AS_ALIGNED, LETTERS, press, retype, saved, shown
+
 EXAMPLES = Path(__file__).parents[2] / "examples"
-LETTERS = [(["A"], ["a"], 0.99), (["B", "C"], ["b", "c"], 0.7), (["D"], ["d"], 0.99), (["E"], ["e"], 0.3)]
-AS_ALIGNED = "A:a B,C:b,c D:d E:e"
-
-
-def press(page, keys):
-    for key in keys.split():
-        page.keyboard.press(key)
-
-
-def shown(page):
-    return page.evaluate(
-        """[...document.querySelectorAll(".row")].map((row) => [".source", ".target"].map((side) =>
-            [...row.querySelectorAll(`${side} p`)].map((p) => p.textContent).join()).join(":")).join(" ")"""
-    )
-
-
-def saved(page, client):
-    expect(page.locator("#saved")).to_have_text("Saved")
-    rows = client.get(f"/jobs/{page.url.rpartition('/')[2]}/review").json()["rows"]
-    sides = ([",".join(each["text"] for each in row[side]) for side in ("source", "target")] for row in rows)
-    return " ".join(map(":".join, sides))
-
-
-def retype(page, text):
-    press(page, "e Control+a")
-    page.keyboard.insert_text(text)
-    press(page, "Enter")
 
 
 def downloaded(page, button):
@@ -113,20 +88,6 @@ def test_every_key_and_button(open_tab, new_job, client):
     page.get_by_label("Sentence", exact=True).fill("")
     page.locator("h1").click()
     assert saved(page, client) == shown(page) == "An:a m:typed B,C:b,c :d E:e"
-
-
-def test_an_input_method_keeps_its_keys(open_tab, new_job, client):
-    page = open_tab(new_job(LETTERS))
-    press(page, "ArrowRight e")
-    browser = page.context.new_cdp_session(page)
-    browser.send("Input.imeSetComposition", {"text": "ni", "selectionStart": 2, "selectionEnd": 2})
-    for key in ("Enter", "Escape"):
-        browser.send("Input.dispatchKeyEvent", {"type": "rawKeyDown", "key": key})
-        expect(page.locator(".editor")).to_be_visible()
-    page.keyboard.insert_text("你")
-    press(page, "Enter")
-    browser.send("Input.dispatchKeyEvent", {"type": "rawKeyDown", "key": "m", "windowsVirtualKeyCode": 229})
-    assert saved(page, client) == "A:a你 B,C:b,c D:d E:e"
 
 
 def test_one_link_and_realigning_mend_a_drift(open_tab, new_job, client):

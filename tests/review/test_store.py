@@ -61,6 +61,19 @@ def test_of_edits_to_one_revision_only_one_is_taken(tmp_path, rows):
     assert [each.exception().status_code for each in tries if each.exception()] == [409, 409]
 
 
+def test_rows_of_the_first_release_export_as_they_did(tmp_path, rows):
+    retyped = Row([Sentence(0, "Typed.")], rows[0].target, "edited", None, None, settled=False)
+    save_edit(tmp_path, 0, [Splice(0, 1, [retyped])])
+    with closing(sqlite3.connect(tmp_path / FILE_NAME)) as database, database:
+        database.execute("UPDATE rows SET body = json_remove(body, '$.corrected')")
+    verdicts = [(pair.source, pair.confidence, pair.accepted) for pair in reviewed_alignment(tmp_path).pairs]
+    assert verdicts == [("Typed.", 1, True), ("Room 1.", 0.8, True), ("Room 2.", 0.8, True)]
+
+
+def test_an_edit_of_nothing_keeps_the_revision(tmp_path, rows):
+    assert save_edit(tmp_path, 0, []) == 0
+
+
 def test_a_later_format_is_refused(tmp_path, rows):
     with closing(sqlite3.connect(tmp_path / FILE_NAME)) as database:
         database.execute(f"PRAGMA user_version = {FORMAT + 1}")
