@@ -1,4 +1,4 @@
-"""What all routes share in the OpenAPI schema: the keys, and the guards' replies."""
+"""What all routes share in the OpenAPI schema: the keys, the guards' replies, and their forms."""
 
 from typing import Any
 
@@ -16,6 +16,7 @@ _KEYS = {
     },
     "Header": {"type": "apiKey", "in": "header", "name": "X-API-Key", "description": "The same key"},
 }
+_FORMS = ("multipart/form-data", "application/x-www-form-urlencoded")
 _ON_EVERY_ROUTE = {
     403: "No key is set, and the request is from another machine or another site's page",
     413: "A limit is passed; the message names it",
@@ -49,7 +50,21 @@ def _completed(schema: dict[str, Any]) -> dict[str, Any]:
     for path, operations in schema["paths"].items():
         for method, operation in operations.items():
             _complete(path, method, operation)
+            for media_type, body in operation.get("requestBody", {}).get("content", {}).items():
+                name = body["schema"].get("$ref", "").rpartition("/")[2]
+                if media_type in _FORMS:
+                    _prepare_form(models.get(name, body["schema"]))
     return schema
+
+
+def _prepare_form(form: dict[str, Any]) -> None:
+    """Swagger UI sends "string" for a field with no example, and has pickers only for `format: binary`."""
+    for name, field in form["properties"].items():
+        item = field.get("items", field)
+        if "contentMediaType" in item:
+            item["format"] = "binary"
+        if name not in form.get("required", ()) and "default" not in field:
+            field.setdefault("examples", [""])
 
 
 def _complete(path: str, method: str, operation: dict[str, Any]) -> None:

@@ -41,10 +41,6 @@ class TranslateRequest(StrictBody):
 
 
 TRANSLATE_EXAMPLES = {
-    "en-zh": {
-        "summary": "English to Chinese, with OPUS-MT",
-        "value": {"text": "The ferry leaves at seven.", "source_lang": "en", "target_lang": "zh"},
-    },
     "t5-small": {
         "summary": "English to German, with t5-small",
         "value": {
@@ -63,6 +59,10 @@ TRANSLATE_EXAMPLES = {
             "model": "t5-small",
             "glossary": {"ferry": "navette"},
         },
+    },
+    "en-zh": {
+        "summary": "English to Chinese, with OPUS-MT",
+        "value": {"text": "The ferry leaves at seven.", "source_lang": "en", "target_lang": "zh"},
     },
 }
 

@@ -10,6 +10,7 @@ from urllib.parse import quote
 from fastapi import APIRouter, File, Form, Query, Request, Response, UploadFile
 from fastapi.responses import StreamingResponse
 from fastapi.routing import APIRoute
+from pydantic import BeforeValidator
 from starlette.concurrency import run_in_threadpool
 
 from ..schemas import Error
@@ -41,14 +42,20 @@ class _RoomFirst(APIRoute):
         return checked
 
 
+def _chosen(files: list[UploadFile | str]) -> list[UploadFile | str]:
+    """A form sends an empty text, or a file with no name and no content, where no file was chosen."""
+    return [file for file in files if (file if isinstance(file, str) else file.filename or file.size)]
+
+
+_Files = Annotated[list[UploadFile], BeforeValidator(_chosen)]
+
+
 def post_job(
-    kind: Annotated[Kind, Form()],
-    files: Annotated[
-        list[UploadFile], File(description="Two documents; a corpus; or two line-aligned files")
-    ],
+    kind: Annotated[Kind, Form(examples=["filter"], description="`align` and `mine` take two files")],
+    files: Annotated[_Files, File(description="Two documents; a corpus; or two line-aligned files")],
     response: Response,
     options: Annotated[str, Form(description='A JSON object, such as `{"source_lang": "en"}`')] = "{}",
-    dev: Annotated[list[UploadFile], File(description="For fine-tuning: a dev corpus")] = [],  # noqa: B006
+    dev: Annotated[_Files, File(description="For fine-tuning: a dev corpus")] = [],  # noqa: B006
 ) -> Job:
     """The job goes on after a restart. Follow it at `GET /jobs/{id}`."""
     job = control.submit(kind, files, dev, options)
