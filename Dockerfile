@@ -18,11 +18,12 @@ ENV PATH=/opt/venv/bin:$PATH \
     PYTHONUNBUFFERED=1 \
     ALIGNER_CACHE=/models/converted \
     HF_HOME=/models/downloads \
+    NUMBA_CACHE_DIR=/models/kernels \
     ALIGNER_HOME=/data
 USER aligner
 WORKDIR /data
 EXPOSE 8000
-# The first start downloads and converts the encoder.
+# The first start downloads and converts the encoder. Unlike urllib, http.client ignores HTTP_PROXY.
 HEALTHCHECK --start-period=15m --timeout=5s \
-    CMD ["python", "-c", "import urllib.request; urllib.request.urlopen('http://127.0.0.1:8000/health')"]
+    CMD ["python", "-c", "import http.client as h; c = h.HTTPConnection('127.0.0.1', 8000); c.request('GET', '/health'); assert c.getresponse().status == 200"]
 CMD ["aligner", "serve", "--host", "0.0.0.0", "--port", "8000"]

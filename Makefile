@@ -8,6 +8,7 @@ TORCH_INDEX ?= https://download.pytorch.org/whl/cpu
 
 BIN = $(VENV)/bin
 INSTALLED = $(VENV)/.installed
+HAS_GPU = nvidia-smi -L >/dev/null 2>&1
 CPU_TORCH = $(BIN)/pip install --no-deps '$(shell grep '^torch==' constraints-dev.txt)+cpu'
 
 .PHONY: serve test lint install cpu-torch
@@ -27,7 +28,7 @@ install: $(INSTALLED)
 
 $(INSTALLED): pyproject.toml constraints-dev.txt
 	@$(MAKE) --no-print-directory cpu-torch
-	$(BIN)/pip install -c constraints-dev.txt -e '.[dev]'
+	$(BIN)/pip install -c constraints-dev.txt -e ".[dev$$($(HAS_GPU) && echo ,cuda)]"
 	touch $@
 
 $(BIN)/pip:
@@ -36,7 +37,7 @@ $(BIN)/pip:
 # On Linux, plain pip takes a CUDA build of several GB. Without an NVIDIA GPU, look for the CPU build
 # first: in pip's own sources, then on PyTorch's site.
 cpu-torch: | $(BIN)/pip
-	@[ "$$(uname)" != Linux ] || nvidia-smi -L >/dev/null 2>&1 \
+	@[ "$$(uname)" != Linux ] || $(HAS_GPU) \
 		|| $(CPU_TORCH) 2>/dev/null \
 		|| { [ -n '$(TORCH_INDEX)' ] && $(CPU_TORCH) --index-url '$(TORCH_INDEX)' --retries 0 --timeout 10; } \
 		|| echo "No CPU build of torch was found: pip will take its usual, larger one."

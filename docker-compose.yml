@@ -5,11 +5,12 @@ x-aligner: &aligner
   build: .
   init: true
   restart: unless-stopped
+  stop_grace_period: 15s # keep it 5 s or more above ALIGNER_GRACE_SECONDS
   # Any ALIGNER_* setting may go into this file.
   env_file:
     - path: .env
       required: false
-  # The image keeps ALIGNER_CACHE and HF_HOME under /models, and ALIGNER_HOME at /data.
+  # The image keeps ALIGNER_CACHE, HF_HOME and NUMBA_CACHE_DIR under /models, and ALIGNER_HOME at /data.
   volumes:
     - models:/models
     - data:/data

@@ -10,6 +10,7 @@ from typing import Generic, TypeVar
 from pydantic import TypeAdapter
 from pydantic_core import to_jsonable_python
 
+from aligner.disk import naming_full_disk
 from aligner.formats.output import is_stream
 from aligner.formats.streams import StrPath
 from aligner.settings import current_settings
@@ -42,8 +43,9 @@ class Checkpoints(Generic[Result]):
         return None
 
     def save(self, key: str, result: Result) -> None:
-        self._folder.mkdir(parents=True, exist_ok=True)
-        (self._folder / f"{key}.json").write_bytes(self._adapter.dump_json(result))
+        with naming_full_disk(self._folder):
+            self._folder.mkdir(parents=True, exist_ok=True)
+            (self._folder / f"{key}.json").write_bytes(self._adapter.dump_json(result))
 
     def remove(self) -> None:
         shutil.rmtree(self._folder, ignore_errors=True)

@@ -7,6 +7,7 @@ import sys
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, redirect_stdout
+from importlib.util import find_spec
 from typing import Any, TypeVar
 from urllib.parse import urlsplit
 
@@ -91,6 +92,8 @@ def _connected(address: str) -> Iterator[Any]:
         import ray
     except ImportError:
         raise ClusterError("running on a cluster needs Ray: pip install ray") from None
+    if address.startswith("ray://") and not find_spec("grpc"):
+        raise ClusterError("a ray:// address needs Ray's client: pip install 'ray[client]'")
     # Ray announces a worker's death on standard output, where it would land among the data.
     with redirect_stdout(sys.stderr):
         if ray.is_initialized():

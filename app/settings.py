@@ -23,6 +23,7 @@ class ServiceSettings(Variables):
     max_sentences: PositiveInt = 10_000
     max_sentence_characters: PositiveInt = 50_000
     queue_depth: NonNegativeInt = 8  # requests that may wait, for each one that may run
+    grace_seconds: PositiveInt = 5  # for open requests to finish, once the server is told to stop
 
 
 def settings_of(request: HTTPConnection) -> ServiceSettings:

@@ -57,16 +57,16 @@ def pull(
 ) -> None:
     """Download and convert the encoder and the named models, so that they work offline."""
     from aligner.settings import current_settings
+    from aligner.text import identifier
     from aligner.translation.catalog import catalog
     from aligner.translation.engine import load
     from aligner.translation.registry import find
 
     models = [find(name) for name in (catalog() if everything else names or ())]
     if encoder:
-        from aligner.alignment.methods import prepare
-
-        prepare()
+        _prepare_encoder()
         say(f"{current_settings().encoder} is ready.")
+    identifier.prepare()
     failed = []
     for model in models:
         try:
@@ -79,3 +79,16 @@ def pull(
     if failed:
         raise ModelUnavailableError(f"could not pull {', '.join(failed)}")
     say(f"For an offline machine, copy {current_settings().cache} to its ALIGNER_CACHE.")
+
+
+def _prepare_encoder() -> None:
+    """The encoder, its truncated copies for aligning and for --fast, and the compiled kernels."""
+    from aligner.alignment.align import align
+    from aligner.embedding.loading import first_layers, load_encoder
+    from aligner.fitted.storage import shipped
+
+    encoder = load_encoder()
+    for weights in map(shipped, ("alignment", "early")):
+        if weights and weights.suits(encoder):
+            first_layers(encoder, weights.depth)
+    align("It is raining. We will stay at home.", "下雨了。我们会待在家里。")

@@ -1,3 +1,7 @@
+import os
+import signal
+from collections.abc import Iterator
+from contextlib import contextmanager
 from typing import Annotated
 
 from typer import Option
@@ -15,4 +19,19 @@ def serve(
     import uvicorn
 
     import_module("aligner.app.access").check_address(host)
-    uvicorn.run("aligner.app.server:create_app", factory=True, host=host, port=port, ws="none")
+    grace = import_module("aligner.app.settings").ServiceSettings().grace_seconds
+    factory = "aligner.app.server:create_app"
+    with _exiting_on_signals():
+        uvicorn.run(factory, factory=True, host=host, port=port, ws="none", timeout_graceful_shutdown=grace)
+
+
+@contextmanager
+def _exiting_on_signals() -> Iterator[None]:
+    """uvicorn passes a signal on once it has shut down. A normal exit would then wait for busy threads."""
+    stops = signal.SIGINT, signal.SIGTERM
+    before = {number: signal.signal(number, lambda *_: os._exit(0)) for number in stops}
+    try:
+        yield
+    finally:
+        for number, handler in before.items():
+            signal.signal(number, handler)

@@ -13,16 +13,18 @@ from typing import Any
 import numpy as np
 import torch
 from ctranslate2.converters import TransformersConverter
+from huggingface_hub.constants import HF_HUB_CACHE
 from sentence_transformers import SentenceTransformer
 from tokenizers import Regex, Tokenizer, models, pre_tokenizers
 
 from aligner import hardware
 from aligner.arrays import Floats
+from aligner.disk import DiskFullError, naming_full_disk
 from aligner.embedding.backends import LibraryBackend
 from aligner.embedding.encoder import Embedding, Encoder, Frame
 from aligner.embedding.layout import Manifest, int8_backend, read_tokenizer, write_tokenizer
 from aligner.errors import InputError, ModelUnavailableError
-from aligner.model_cache import fingerprint
+from aligner.model_cache import fingerprint, one_line
 
 log = logging.getLogger(__name__)
 
@@ -30,14 +32,15 @@ _MIN_COSINE_WITH_ORIGINAL = 0.99
 
 
 def load_original(name: str, revision: str | None = None, device: str | None = None) -> SentenceTransformer:
+    device, revision = device or hardware.torch_device(), None if Path(name).is_dir() else revision
     try:
-        model: SentenceTransformer = SentenceTransformer(
-            name, revision=None if Path(name).is_dir() else revision, device=device or hardware.device()
-        )
+        with naming_full_disk(Path(HF_HUB_CACHE), "HF_HOME"):
+            model: SentenceTransformer = SentenceTransformer(name, revision=revision, device=device)
+    except DiskFullError:
+        raise
     except Exception as error:  # the hub, its HTTP client and the file system each have their own
-        cause = " ".join(str(error).split())[:200] or type(error).__name__
         raise ModelUnavailableError(
-            f"The encoder {name} could not be loaded ({cause}). Connect to huggingface.co "
+            f"The encoder {name} could not be loaded ({one_line(error)}). Connect to huggingface.co "
             "once, or set ALIGNER_ENCODER to a folder that holds a sentence-transformers model."
         ) from error
     return model
@@ -71,19 +74,20 @@ def convert(name: str, folder: Path) -> None:
     manifest.save(folder, arrays)
 
 
-def convert_first_layers(encoder: Encoder, depth: int, folder: Path) -> None:
+def convert_first_layers(
+    name: str, revision: str, tokenizer: Tokenizer, frame: Frame, depth: int, folder: Path
+) -> None:
     """CTranslate2 returns only a model's last layer, so a middle one needs a truncated copy."""
-    log.info("Preparing the first %d layers of %s. This happens once.", depth, encoder.name)
-    model: Any = load_original(encoder.name, encoder.revision, device="cpu")
+    log.info("Preparing the first %d layers of %s. This happens once.", depth, name)
+    model: Any = load_original(name, revision, device="cpu")
     config = model[0].auto_model.config
     if not 1 <= depth <= config.num_hidden_layers:
-        raise InputError(f"{encoder.name} has layers 1 to {config.num_hidden_layers}, and no layer {depth}")
+        raise InputError(f"{name} has layers 1 to {config.num_hidden_layers}, and no layer {depth}")
     config.num_hidden_layers = depth
     _save_int8(model, folder / "int8")
-    manifest = Manifest(encoder.revision, encoder.frame, pooling="own")
-    manifest.save(
-        folder, _means(_embed_reference(replace(encoder, backend=int8_backend(folder, manifest, {}))))
-    )
+    manifest = Manifest(revision, frame, pooling="own")
+    truncated = Encoder(name, revision, tokenizer, frame, int8_backend(folder, manifest, {}))
+    manifest.save(folder, _means(_embed_reference(truncated)))
 
 
 def _embed_reference(encoder: Encoder) -> dict[int, Embedding]:

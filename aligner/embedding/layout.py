@@ -56,6 +56,8 @@ def read_tokenizer(folder: Path) -> Tokenizer:
     if isinstance(tokenizer.model, models.WordPiece):
         options = {name: getattr(tokenizer.model, name) for name in _WORDPIECE_OPTIONS}
         tokenizer.model = models.WordPiece(str(folder / "vocab.txt"), **options)
+        if tokenizer.model.token_to_id(options["unk_token"]) is None:
+            raise ValueError(f"vocab.txt lacks {options['unk_token']}")
     # An accent saved as a mark of its own, as macOS does, would make another word.
     tokenizer.normalizer = normalizers.Sequence([normalizers.NFC(), *filter(None, [tokenizer.normalizer])])
     tokenizer.encode_special_tokens = True  # "[SEP]" in a user's sentence is text

@@ -1,13 +1,16 @@
 """Embeddings looked up by their text, so that repeated text is embedded once."""
 
 from collections.abc import Iterable, Sequence
-from tempfile import SpooledTemporaryFile
+from contextlib import suppress
+from pathlib import Path
+from tempfile import SpooledTemporaryFile, gettempdir
 from threading import Lock
 from typing import Self
 
 import numpy as np
 
 from aligner.arrays import Floats, Ints
+from aligner.disk import naming_full_disk
 from aligner.embedding.encoder import Embedding, Encoder
 from aligner.progress import Progress, silent
 
@@ -28,15 +31,15 @@ class EmbeddingStore:
 
     def __exit__(self, *error: object) -> None:
         self._entries.clear()
-        self._file.close()
+        with suppress(OSError):  # on a full disk, closing tries the failed write again
+            self._file.close()
 
     def add(self, texts: Iterable[str], progress: Progress = silent) -> None:
         missing = [text for text in dict.fromkeys(texts) if text not in self._entries]
         self._file.seek(0, 2)
         for done, (index, embedding) in enumerate(self.encoder.embed(missing), 1):
             self._entries[missing[index]] = embedding.ids, self._file.tell()
-            self._file.write(embedding.vector.astype(np.float32).tobytes())
-            self._file.write(embedding.tokens.astype(np.float16).tobytes())
+            self._write(embedding)
             progress("Embedding", done, len(missing))
 
     def __getitem__(self, text: str) -> Embedding:
@@ -52,6 +55,12 @@ class EmbeddingStore:
 
     def ids(self, text: str) -> Ints:
         return self._entries[text][0]
+
+    def _write(self, embedding: Embedding) -> None:
+        with naming_full_disk(Path(gettempdir()), "TMPDIR"):
+            self._file.write(embedding.vector.astype(np.float32).tobytes())
+            self._file.write(embedding.tokens.astype(np.float16).tobytes())
+            self._file.flush()
 
     def _read(self, text: str, token_values: int) -> tuple[Floats, Floats]:
         with self._reading:

@@ -6,7 +6,7 @@ from typing import Any
 
 import numpy as np
 
-from aligner.model_cache import build_once, cache_folder
+from aligner.model_cache import build_once, cache_folder, naming_damage
 
 NO_LANGUAGE = "zxx"  # the model's label for codes, lists of names and the like
 _LABELS = {"nb": "no", "fil": "tl", "ki": "kik"}
@@ -28,17 +28,28 @@ def _model() -> Any:
             np.save(folder / f"{name}.npy", np.asarray(part))
 
     folder = build_once(cache_folder("languages-v1", f"py3langid-{packed.stat().st_size}"), unpack)
-    weights, priors, labels, moves, rows, features = (
-        np.asarray(np.load(folder / f"{name}.npy", mmap_mode="r")) for name in _PARTS
-    )
-    return LanguageIdentifier(
-        weights, priors, labels.tolist(), moves.data, features.tolist(), norm_probs=True, tk_row=rows.tolist()
-    )
+    with naming_damage(folder):
+        weights, priors, labels, moves, rows, features = (
+            np.asarray(np.load(folder / f"{name}.npy", mmap_mode="r")) for name in _PARTS
+        )
+        return LanguageIdentifier(
+            weights,
+            priors,
+            labels.tolist(),
+            moves.data,
+            features.tolist(),
+            norm_probs=True,
+            tk_row=rows.tolist(),
+        )
 
 
 @cache
 def _known() -> frozenset[str]:
     return frozenset(_model().labels)
+
+
+def prepare() -> None:
+    _model()
 
 
 def knows(language: str) -> bool:

@@ -17,7 +17,7 @@ from transformers import (
 )
 
 from aligner.errors import InputError
-from aligner.hardware import device
+from aligner.hardware import torch_device
 from aligner.progress import Progress
 from aligner.training.checkpoints import Snapshots, last_checkpoint
 from aligner.training.examples import Example, collate, in_batches
@@ -67,7 +67,7 @@ class TranslationTrainer(Trainer):
             report_to="none",
             remove_unused_columns=False,
             dataloader_pin_memory=False,
-            use_cpu=device() == "cpu",
+            use_cpu=torch_device() == "cpu",
             seed=options.seed,
         )
         arguments._n_gpu = min(arguments.n_gpu, 1)
@@ -86,7 +86,7 @@ class TranslationTrainer(Trainer):
         self._objective, self._options, self._folder = objective, options, folder
         self._can_judge = len(dev) >= _FEWEST_TO_JUDGE_BY
         self._snapshots = Snapshots(network, folder)
-        self._is_bfloat16 = has_fast_bfloat16(device())
+        self._is_bfloat16 = has_fast_bfloat16(torch_device())
 
     def fit(self) -> Outcome:
         """Train or resume, and leave the network with its best weights."""

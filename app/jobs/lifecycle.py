@@ -13,6 +13,7 @@ log = logging.getLogger(__name__)
 
 _POLL_SECONDS = 0.1
 _RESTART_SECONDS = 10
+_STOP_SECONDS = 3  # past this, the next worker takes over as it does after a kill
 
 
 @contextmanager
@@ -27,7 +28,7 @@ def running_jobs() -> Iterator[None]:
         yield
     finally:
         stop.set()
-        thread.join()
+        thread.join(_STOP_SECONDS)
 
 
 def _keep_working(jobs: Path, stop: Event) -> None:

@@ -1,6 +1,11 @@
 """The real command, on a real port."""
 
+import os
 import shutil
+import signal
+import socket
+import subprocess
+import sys
 import time
 from concurrent.futures import ThreadPoolExecutor
 
@@ -52,3 +57,41 @@ def test_swagger_ui_runs_the_align_example_with_a_key_and_local_assets(server):
         expect(reply).to_contain_text('"target": "渡轮七点出发。"', timeout=600_000)
         expect(reply.locator("tbody .response-col_status")).to_have_text("200")
     assert all(url.startswith((origin, "data:", "blob:")) for url in requested)
+
+
+# A request that never ends, in a thread as real ones are.
+_ENDLESS = """
+import threading
+from aligner.app import server
+from aligner.cli.main import main
+
+def create_app(create=server.create_app):
+    app = create()
+    app.get("/endless")(lambda: print("begun", flush=True) or threading.Event().wait())
+    return app
+
+server.create_app, server._warm_up = create_app, lambda ready: None
+main()
+"""
+
+
+@pytest.mark.parametrize("stop", [signal.SIGTERM, signal.SIGINT])
+def test_a_signal_ends_it_in_mid_upload_and_in_mid_request(stop, port):
+    address = port.getsockname()
+    port.close()
+    with subprocess.Popen(
+        [sys.executable, "-c", _ENDLESS, "serve", "--port", str(address[1])],
+        env=os.environ | {"ALIGNER_GRACE_SECONDS": "1"},
+        stdout=subprocess.PIPE,
+        stderr=subprocess.STDOUT,
+    ) as process:
+        try:
+            assert any(b"running on" in line for line in process.stdout)
+            with socket.create_connection(address) as upload, socket.create_connection(address) as request:
+                upload.sendall(b"POST /filter HTTP/1.1\r\nHost: localhost\r\nContent-Length: 500\r\n\r\n{")
+                request.sendall(b"GET /endless HTTP/1.1\r\nHost: localhost\r\n\r\n")
+                assert any(b"begun" in line for line in process.stdout)
+                process.send_signal(stop)
+                assert process.wait(120) == 0
+        finally:
+            process.kill()
