@@ -7,9 +7,9 @@ from langcodes.registry_parser import parse_registry
 from typing_extensions import TypedDict
 
 from aligner.memory import list_memories
-from aligner.text import identifier
-from aligner.text.languages import UNDETERMINED, base_language, canonical, relatives
+from aligner.text.languages import UNDETERMINED, base_language, canonical
 from aligner.translation.registry import default_names
+from aligner.translation.source_language import probability_of
 
 _CODES = {"zh": ["zh", "zh-Hans"], "zh-Hant": ["zt", "zh-Hant"]}
 _CHARACTERS_TO_JUDGE = 2000
@@ -33,8 +33,7 @@ def from_code(code: str) -> str:
 def detection(texts: list[str], lang: str) -> Detection:
     if lang == UNDETERMINED:
         return {"confidence": 0.0, "language": "en"}  # clients expect a code from the list
-    guesses = identifier.probabilities(" ".join(texts)[:_CHARACTERS_TO_JUDGE])
-    probability = sum(float(guesses.get(each, 0)) for each in relatives(lang))
+    probability = probability_of(lang, " ".join(texts)[:_CHARACTERS_TO_JUDGE])
     return {"confidence": float(round(100 * probability)), "language": _codes(lang)[0]}
 
 

@@ -3,15 +3,11 @@
 from collections.abc import Sequence
 
 from aligner.errors import InputError
-from aligner.text.detection import detect
-from aligner.text.languages import UNDETERMINED, canonical, script_of
-from aligner.text.measures import text_length
+from aligner.text.languages import UNDETERMINED, canonical
 from aligner.translation import finetuned
 from aligner.translation.catalog import Model, catalog
+from aligner.translation.source_language import detect_among
 from aligner.validation import check_name
-
-# Up to this length, detection is trusted for the script but not for the language.
-_SHORT_TEXT = 60
 
 
 def all_models() -> dict[str, Model]:
@@ -73,11 +69,3 @@ def choose(texts: Sequence[str], source_lang: str | None, target: str, name: str
     hint = f" ({source} was detected: give the source language if that is wrong)" if is_detected else ""
     pairs = dict.fromkeys(f"{source} to {target}" for model in models for source, target in model.pairs)
     raise InputError(f"{subject}{origin} to {target}{hint}. Choose from: {', '.join(pairs)}")
-
-
-def detect_among(texts: Sequence[str], possible: set[str]) -> str:
-    detected = detect(texts)
-    if detected in (*possible, UNDETERMINED) or sum(map(text_length, texts)) > _SHORT_TEXT:
-        return detected
-    alike = [lang for lang in possible if script_of(lang) == script_of(detected)]
-    return alike[0] if len(alike) == 1 else detected
