@@ -7,6 +7,8 @@ from contextlib import suppress
 from pathlib import Path
 from tempfile import TemporaryDirectory
 
+from aligner.disk import naming_full_disk
+from aligner.errors import ModelUnavailableError
 from aligner.model_cache import build_once, cache_folder
 from aligner.progress import Progress
 from aligner.translation.catalog import Model
@@ -44,7 +46,13 @@ def convert_once(model: Model, progress: Progress) -> Path:
         original = download(model)
         progress(f"downloading {model.name}", 1, 1)
         progress(f"converting {model.name}", 0, 1)
-        _convert(original, folder)
+        try:
+            _convert(original, folder)
+        except ChildProcessError as error:
+            raise ModelUnavailableError(
+                f"{original} cannot be converted ({error}). "
+                f"If it is damaged, delete {original.parents[1]} to have it downloaded again."
+            ) from error
         shutil.copyfile(original / FILES[model.family][0], folder / SOURCE_TOKENIZER)
         progress(f"converting {model.name}", 1, 1)
 
@@ -76,24 +84,25 @@ def _downloaded(repository: str, files: list[str]) -> Path | None:
 
 
 def _download(repository: str, files: list[str]) -> Path:
-    from huggingface_hub import HfApi
+    from huggingface_hub import HfApi, constants
 
     hub = HfApi()
     # The download itself would wait for minutes on a network that drops packets.
     hub.model_info(repository, timeout=_HUB_TIMEOUT_SECONDS)
-    return Path(hub.snapshot_download(repository, allow_patterns=files))
+    with naming_full_disk(Path(constants.HF_HUB_CACHE), "HF_HUB_CACHE"):
+        return Path(hub.snapshot_download(repository, allow_patterns=files))
 
 
 def _convert(original: Path, folder: Path) -> None:
     """In a process of its own, so that torch never takes up the server's memory."""
     # A converter that outlives a killed parent must not write into the next one's output.
-    with TemporaryDirectory(dir=folder) as scratch:
+    with TemporaryDirectory(dir=folder) as scratch, naming_full_disk(folder.parent, "ALIGNER_CACHE"):
         output = Path(scratch, "model")
         converter = [sys.executable, "-P", "-m", "ctranslate2.converters.transformers"]
         options = ["--model", str(original), "--output_dir", str(output), "--quantization", "int8"]
         done = subprocess.run([*converter, *options], capture_output=True, text=True, errors="replace")
         if done.returncode:
             last_line = done.stderr.strip().rpartition("\n")[2]
-            raise RuntimeError(f"conversion ended with status {done.returncode}: {last_line}")
+            raise ChildProcessError(f"conversion ended with status {done.returncode}: {last_line}")
         for path in list(output.iterdir()):
             path.rename(folder / path.name)

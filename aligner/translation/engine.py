@@ -3,25 +3,22 @@
 import json
 from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
+from contextlib import contextmanager, nullcontext
 from pathlib import Path
 from threading import Lock
 from typing import NamedTuple
 
 import ctranslate2
 
-from aligner.errors import ModelUnavailableError
+from aligner.errors import AlignerError, ModelUnavailableError
 from aligner.hardware import cores, device
+from aligner.model_cache import naming_damage, one_line
 from aligner.progress import Progress
 from aligner.translation.catalog import Model
-from aligner.translation.conversion import (
-    SOURCE_TOKENIZER,
-    TARGET_TOKENS,
-    convert_once,
-    converted_folder,
-    one_line,
-)
+from aligner.translation.conversion import SOURCE_TOKENIZER, TARGET_TOKENS, convert_once, converted_folder
 from aligner.translation.tokenizer import END, PAD, Tokenizer, detokenize
 
+_VOCABULARY = "shared_vocabulary.json"
 _BATCH_TOKENS = 768
 _MOST_WORKERS = 8
 # The search ends once beam size times this many outputs are complete. A fine-tuned model is so sure of
@@ -41,16 +38,19 @@ class Output(NamedTuple):
 class Engine:
     def __init__(self, folder: Path, patience: int = 1) -> None:
         self._patience = patience
-        vocabulary = json.loads((folder / "shared_vocabulary.json").read_bytes())
-        self.tokenizer = Tokenizer((folder / SOURCE_TOKENIZER).read_bytes(), vocabulary)
+        with _naming(_VOCABULARY):
+            vocabulary = json.loads((folder / _VOCABULARY).read_bytes())
+        with _naming(SOURCE_TOKENIZER):
+            self.tokenizer = Tokenizer((folder / SOURCE_TOKENIZER).read_bytes(), vocabulary)
         self._is_target_closed = (folder / TARGET_TOKENS).exists()
         # T5's decoder starts from this token, which puts it on any list of target tokens.
         self._suppressed = [[PAD]] if self._is_target_closed and PAD in vocabulary else None
         # Decoding steps are too small to share between threads: one batch a core is faster.
         self._workers = min(cores(), _MOST_WORKERS) if device() == "cpu" else 1
-        self._translator = ctranslate2.Translator(
-            str(folder), device(), inter_threads=self._workers, intra_threads=cores() // self._workers
-        )
+        with _naming("model.bin or config.json"):
+            self._translator = ctranslate2.Translator(
+                str(folder), device(), inter_threads=self._workers, intra_threads=cores() // self._workers
+            )
 
     def translate(self, texts: Sequence[str], prompt: str, beam_size: int) -> Iterator[Output]:
         """The texts' outputs, in no particular order."""
@@ -94,13 +94,40 @@ def load(model: Model, progress: Progress, alternatives: Sequence[str]) -> Engin
     folder = converted_folder(model)
     for removed in [loaded for loaded in list(_engines) if not loaded.is_dir()]:
         _engines.pop(removed, None)
-    with _locks.setdefault(folder, Lock()):
+    with _stopping_afterwards(progress) as report, _locks.setdefault(folder, Lock()):
         if folder not in _engines:
             try:
-                _engines[folder] = Engine(convert_once(model, progress), _patience(model))
+                convert_once(model, report)
+                with nullcontext() if model.folder else naming_damage(folder):
+                    _engines[folder] = Engine(folder, _patience(model))
             except Exception as error:  # the hub's client, the converter and the runtime share no error class
                 raise ModelUnavailableError(_advice(model, error, alternatives)) from error
         return _engines[folder]
+
+
+@contextmanager
+def _stopping_afterwards(progress: Progress) -> Iterator[Progress]:
+    """`progress` raises to stop its caller's work. A conversion serves later callers, so it ends first."""
+    stops: list[Exception] = []
+
+    def report(stage: str, done: int, total: int | None) -> None:
+        try:
+            progress(stage, done, total)
+        except Exception as stop:
+            stops.append(stop)
+
+    yield report
+    if stops:
+        raise stops[0]
+
+
+@contextmanager
+def _naming(file: str) -> Iterator[None]:
+    """The libraries' errors do not say which file they could not read."""
+    try:
+        yield
+    except (RuntimeError, TypeError, ValueError) as error:
+        raise ValueError(f"{file}: {error}") from error
 
 
 def _patience(model: Model) -> int:
@@ -111,16 +138,17 @@ def _patience(model: Model) -> int:
 
 
 def _advice(model: Model, error: Exception, alternatives: Sequence[str]) -> str:
-    folder = converted_folder(model)
-    remedy = (
-        "Its files are damaged: restore them, or train it again"
-        if model.folder
-        else f"Delete {folder.name} from ALIGNER_CACHE to have it converted again"
-        if folder.is_dir()
-        else f"Check that this machine can download {model.repository} from the Hugging Face hub, "
-        "or copy ALIGNER_CACHE from a machine that has used the model"
-    )
+    cause = f"Cause: {one_line(error)}"
+    if isinstance(error, AlignerError):
+        remedy = str(error)
+    elif model.folder:
+        remedy = f"Its files are damaged: restore {converted_folder(model)}, or train it again. {cause}"
+    else:
+        remedy = (
+            f"Check that this machine can download {model.repository} from the Hugging Face hub, "
+            f"or copy ALIGNER_CACHE from a machine that has used the model. {cause}"
+        )
     other = (
         f" For this pair you can also choose the model {' or '.join(alternatives)}." if alternatives else ""
     )
-    return f"The translation model {model.name} is unavailable. {remedy}.{other} Cause: {one_line(error)}"
+    return f"The translation model {model.name} is unavailable. {remedy.rstrip('.')}.{other}"

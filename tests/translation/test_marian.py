@@ -1,9 +1,12 @@
+import shutil
 import subprocess
 import sys
 from concurrent.futures import ThreadPoolExecutor
 from dataclasses import replace
+from types import SimpleNamespace
 
 import pytest
+from starlette.requests import ClientDisconnect
 
 from aligner.errors import ModelUnavailableError
 from aligner.progress import silent
@@ -115,9 +118,48 @@ def test_a_stalled_then_refused_download_holds_up_no_other_model(hub):
     assert not converted_folder(catalog()["opus-mt-en-de"]).exists()
 
 
-def test_a_damaged_cache_says_what_to_delete(tmp_path, monkeypatch):
+@pytest.fixture
+def empty_cache(tmp_path, monkeypatch):
+    """Gives the folder that the model is to be converted into."""
     monkeypatch.setenv("ALIGNER_CACHE", str(tmp_path))
-    folder = converted_folder(catalog()["opus-mt-en-zh"])
-    folder.mkdir(parents=True)
-    with pytest.raises(ModelUnavailableError, match=f"Delete {folder.name}"):
+    return converted_folder(catalog()["opus-mt-en-zh"])
+
+
+@pytest.mark.parametrize("has_sizes", [True, False])
+@pytest.mark.parametrize("file", ["model.bin", "config.json", "source.spm", "shared_vocabulary.json"])
+def test_a_damaged_cache_names_the_file(file, has_sizes, request):
+    to_chinese("Title")
+    whole = converted_folder(catalog()["opus-mt-en-zh"])
+    folder = shutil.copytree(whole, request.getfixturevalue("empty_cache"))
+    (folder / file).write_bytes((whole / file).read_bytes()[:20])
+    if not has_sizes:
+        (folder / "sizes.json").unlink()
+    with pytest.raises(ModelUnavailableError, match=f"{folder.name}.*{file}.*Delete that folder"):
         to_chinese("Title")
+
+
+@pytest.mark.parametrize(
+    ("free", "message"),
+    [
+        (0, "The disk that holds .*translators-1 is full"),
+        (2**30, "delete .*models--Helsinki-NLP--opus-mt-en-zh "),
+    ],
+)
+def test_a_failed_conversion_names_the_full_disk_or_the_download(free, message, empty_cache, monkeypatch):
+    monkeypatch.setattr(subprocess, "run", lambda *_, **__: SimpleNamespace(returncode=1, stderr="OSError"))
+    monkeypatch.setattr(shutil, "disk_usage", lambda _: SimpleNamespace(free=free))
+    with pytest.raises(ModelUnavailableError, match=message):
+        to_chinese("Title")
+    assert not empty_cache.exists()
+
+
+def test_a_caller_who_leaves_does_not_discard_the_conversion(empty_cache):
+    def progress(stage, done, total):
+        raise ClientDisconnect  # as the server's does once the connection has closed
+
+    with pytest.raises(ClientDisconnect):
+        to_chinese("Title", progress=progress)
+    reports = []
+    assert to_chinese("Title", progress=lambda *report: reports.append(report)) == "标题"
+    assert reports == [("translating", 1, 1)]
+    assert empty_cache.is_dir()
