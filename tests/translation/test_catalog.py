@@ -1,10 +1,14 @@
 import pytest
+from aligner.app.server import create_app
+from fastapi.testclient import TestClient
 
 from aligner.errors import InputError
 from aligner.text.languages import canonical
 from aligner.translation.catalog import catalog
 from aligner.translation.registry import choose
 from aligner.translation.translate import translate
+
+pytestmark = [pytest.mark.usefixtures("hub"), pytest.mark.filterwarnings("ignore:.*sacremoses")]
 
 FRENCH = "Le comité s'est réuni lundi pour discuter du budget de l'année prochaine et des écoles."
 
@@ -22,6 +26,9 @@ def test_catalog_codes_are_canonical():
         ("Pizza al dente", None, "zh", None, ("opus-mt-en-zh", "en")),
         ("Die hard", None, "de", "t5-small", ("t5-small", "en")),
         ("Hotel", None, "en", "opus-mt-de-en", ("opus-mt-de-en", "de")),
+        ("Souvenirs", None, "de", None, ("opus-mt-en-de", "en")),
+        ("Quiet!", None, "de", None, ("opus-mt-en-de", "en")),
+        ("Café", None, "de", None, ("opus-mt-en-de", "en")),
         ("你好", None, "en", None, ("opus-mt-zh-en", "zh")),
         ("我們讀書。", None, "en", None, ("opus-mt-zh-en", "zh-Hant")),
         (FRENCH, None, "en", None, ("opus-mt-fr-en", "fr")),
@@ -42,6 +49,13 @@ def test_choice(text, source, target, name, expected):
         ("Hello", {"target_lang": "zh", "model": "t5-small"}, "from: en to de, en to fr, en to ro$"),
         ("Hello", {"source_lang": "es"}, "No model translates from es to de"),
         ("你好", {"model": "t5-small"}, "from zh to de .zh was detected"),
+        ("Le chat dort.", {}, "from fr to de .fr was detected"),
+        ("Il pleut.", {}, "from fr to de .fr was detected"),
+        ("La maison est petite", {}, "from fr to de .fr was detected"),
+        ("Je suis fatigué", {}, "from fr to de .fr was detected"),
+        ("¿Cómo estás?", {}, "from es to de .es was detected"),
+        ("Das ist gut.", {"target_lang": "zh"}, "from de to zh .de was detected"),
+        ("The house is small.", {"target_lang": "en", "model": "opus-mt-de-en"}, "en was detected"),
         (FRENCH, {}, "from fr to de .fr was detected"),
         ("Hello", {"beam_size": 0}, "beam_size must be from 1 to 16"),
     ],
@@ -49,3 +63,17 @@ def test_choice(text, source, target, name, expected):
 def test_refusals(text, options, message):
     with pytest.raises(InputError, match=message):
         translate(text, **{"target_lang": "de", **options})
+
+
+def test_libretranslates_auto_does_not_take_french_for_english():
+    def ask(target):
+        body = {"q": "Le chat dort.", "source": "auto", "target": target}
+        return TestClient(create_app()).post("/libretranslate/translate", json=body).json()
+
+    assert "from fr to de" in ask("de")["error"]
+    assert ask("fr")["translatedText"] == "Le chat dort."
+
+
+def test_licences_are_those_of_the_model_cards():
+    by_attribution = {name for name, model in catalog().items() if model.licence == "CC-BY-4.0"}
+    assert by_attribution == {"opus-mt-zh-en", "opus-mt-en-de", "opus-mt-ru-en"}
