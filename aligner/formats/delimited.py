@@ -5,20 +5,23 @@ import re
 from collections import Counter, deque
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager, suppress
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from functools import partial
-from itertools import islice
+from itertools import chain, islice
 from typing import Any
 
 from aligner.errors import InputError
 from aligner.formats.output import encode
 from aligner.formats.record import Corpus, ReadOptions, as_text, peek
+from aligner.formats.shifted_rows import is_shifted, usual_width
 from aligner.formats.streams import StrPath, display_name, open_lines
 from aligner.formats.table import SAMPLE_ROWS, Row, TableWriter, filled, find_header, find_table, read_records
+from aligner.pair import Pair
 
 _SEPARATORS = ("\t", " ||| ", ";", "|", ",")  # the rarer in prose, the earlier
 _MOST_LINES_IN_A_ROW = 500
-_QUOTED_CELL = r'"[^"]*+(?:""[^"]*+)*+"'
+_OPEN_CELL = r'"[^"]*+(?:""[^"]*+)*+'
+_QUOTED_CELL = _OPEN_CELL + '"'
 # A spreadsheet would run these. An apostrophe in front keeps them text; it is taken off again on reading.
 _FORMULA = re.compile(r"(?![-+][\d.,]*(?:e-?\d+)?\Z)'*[-=+@\t\r]")
 
@@ -41,14 +44,16 @@ def read(paths: Sequence[StrPath], format: str, options: ReadOptions) -> Iterato
     with open_lines(paths[0], options.encoding) as (stream, guessed):
         sample, lines = peek(stream, SAMPLE_ROWS)
         dialect = _find_dialect(sample, format, options)
-        head, rows = peek(_split(lines, dialect), SAMPLE_ROWS)
+        head, rows = peek(
+            _split(lines, dialect) if dialect.quoted else _split_plain(lines, dialect), SAMPLE_ROWS
+        )
         table = find_table(head, options, display_name(paths[0]))
         table.dialect = dialect
         rows = islice(rows, len(table.top), None)
         if format == "csv":
             rows = ([c[1:] if c[:1] == "'" and _FORMULA.match(c) else c for c in row] for row in rows)
-        # An unquoted comma shifts the cells after it, and would pair the two halves of one sentence.
-        records = read_records(rows, table, exact_width=bool(table.top) and dialect.separator != "\t")
+        width = usual_width(head, table, dialect.separator)
+        records = read_records(rows, table, lambda row: len(row) > width and is_shifted(row, table.sides))
         sides = table.sides
         yield Corpus(format, records, sides.source_lang, sides.target_lang, table, guessed_encoding=guessed)
 
@@ -66,7 +71,7 @@ def _find_dialect(sample: list[str], format: str, options: ReadOptions) -> Diale
 
     def with_separator(separator: str) -> Dialect:
         quoted = len(separator) == 1 and (
-            format == "csv" or separator != "\t" or _is_quoted(sample, separator)
+            format == "csv" or separator != "\t" or bool(_is_quoted(sample, separator))
         )
         first = next((line for line in sample if separator in line), "")
         return Dialect(separator, quoted, first.count(separator) == first.count(f"{separator} ") > 0)
@@ -75,15 +80,18 @@ def _find_dialect(sample: list[str], format: str, options: ReadOptions) -> Diale
     return max(map(with_separator, [*present, "\t" if format == "tsv" else ","]), key=fitness)
 
 
-def _is_quoted(sample: list[str], separator: str) -> bool:
-    """Whether a spreadsheet or a CSV library wrote this: all quotes are its own, and some must be."""
+def _is_quoted(sample: list[str], separator: str) -> bool | None:
+    """Whether a spreadsheet or a CSV library wrote this: all quotes are its own, and some must be.
+
+    None where these lines do not tell.
+    """
     text = "".join(sample)
     edge = re.escape(separator) + r"\r\n"
     cell = re.compile(rf"(?<![^{edge}]){_QUOTED_CELL}(?![^{edge}])")
     unquoted = cell.sub("", text)
-    if len(sample) == SAMPLE_ROWS:  # the sample may end inside a cell
-        unquoted = unquoted[: -len(sample[-1]) or None]
-    if '"' in unquoted or '"' not in text:
+    if len(sample) >= SAMPLE_ROWS:  # the sample may end inside a cell
+        unquoted = re.sub(rf"(?<![^{edge}]){_OPEN_CELL}\Z", "", unquoted)
+    if '"' in unquoted:
         return False
     insides = [found[1:-1] for found in cell.findall(text)]
     has_escapes = any('""' in inside and inside.strip('"') for inside in insides)
@@ -91,8 +99,10 @@ def _is_quoted(sample: list[str], separator: str) -> bool:
     has_line_breaks = any("\n" in inside and separator not in inside for inside in insides)
     # Nor are two cells of one line, unless that alone makes the rows equally wide.
     has_separators = len(_widths(text, separator)) > 1 == len(_widths(cell.sub("", text), separator))
-    has_quoted_header = '"' in sample[0] and _could_be_header(sample[0].replace('"', "").split(separator))
-    return has_escapes or has_line_breaks or has_separators or has_quoted_header
+    has_quoted_header = (
+        bool(insides) and '"' in sample[0] and _could_be_header(sample[0].replace('"', "").split(separator))
+    )
+    return has_escapes or has_line_breaks or has_separators or has_quoted_header or None
 
 
 def _widths(text: str, separator: str) -> set[int]:
@@ -103,6 +113,23 @@ def _split(lines: Iterable[str], dialect: Dialect) -> Iterator[Row]:
     if dialect.quoted:
         return _split_quoted(iter(lines), dialect)
     return (line.rstrip("\r\n").split(dialect.separator) for line in lines)
+
+
+def _split_plain(lines: Iterator[str], dialect: Dialect) -> Iterator[Row]:
+    """A spreadsheet quotes only the cells that need it, so the first of them may come at any line."""
+    ahead: list[str] = []
+    previous, quoted = "", None if dialect.separator == "\t" else False
+    while quoted is None and (line := ahead.pop(0) if ahead else next(lines, "")):
+        if '"' not in line:
+            previous = line
+            yield line.rstrip("\r\n").split(dialect.separator)
+            continue
+        ahead = [line, *ahead, *islice(lines, SAMPLE_ROWS - len(ahead) - 1)]
+        quoted = _is_quoted([previous, *ahead], dialect.separator)  # the line before shows the width
+        if quoted is None:  # the second half is looked at again, as a cell may begin in it
+            yield from _split(ahead[: SAMPLE_ROWS // 2], dialect)
+            del ahead[: SAMPLE_ROWS // 2]
+    yield from _split(chain(ahead, lines), replace(dialect, quoted=bool(quoted)))
 
 
 def _split_quoted(lines: Iterator[str], dialect: Dialect) -> Iterator[Row]:
@@ -152,6 +179,11 @@ class DelimitedWriter(TableWriter):
 
     def wants_header(self) -> bool:
         return self._is_csv and self.layout is None
+
+    def add(self, pair: Pair, payload: Any, values: dict[str, Any]) -> None:
+        if isinstance(payload, QuotedRow) and not self._dialect.quoted:  # the input's quotes began late
+            self._dialect = replace(self._dialect, quoted=True)
+        super().add(pair, payload, values)
 
     def cell(self, value: Any) -> str:
         text = as_text(value)

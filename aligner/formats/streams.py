@@ -3,6 +3,7 @@
 import codecs
 import io
 import os
+import re
 import sys
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
@@ -17,6 +18,7 @@ StrPath = str | os.PathLike[str]
 STANDARD_STREAM = "-"
 COMPRESSIONS = (".gz", ".xz", ".zst", ".bz2")
 SAMPLE_BYTES = 200_000
+_CONTROL = re.compile("[\x00-\x08\x0e-\x1a\x1c-\x1f]")
 _BYTE_ORDER_MARKS = (codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE, codecs.BOM_UTF32_BE)
 
 
@@ -119,7 +121,10 @@ def line_ending(text: str) -> str:
 
 
 def refuse_binary(start: str, path: StrPath) -> None:
-    if start.startswith(("PK\x03\x04", "%PDF-")) or start.count("\0") > 2 + len(start) // 50:
+    """Text may hold a few stray control characters, but not many kinds of them, and not throughout."""
+    controls, few = _CONTROL.findall(start), 2 + len(start) // 50
+    is_noise = len(controls) > (few if len(set(controls)) > 3 else len(start) // 2)
+    if is_noise or start.count("\0") > few or start.startswith(("PK\x03\x04", "%PDF-")):
         raise InputError(
             f"{display_name(path)} is not a text file; check its extension, or name its encoding (--encoding)"
         )

@@ -2,7 +2,7 @@
 
 import re
 from abc import abstractmethod
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator, Sequence
 from dataclasses import dataclass, field
 from typing import Any
 
@@ -106,17 +106,17 @@ def _is_title(row: Row, sides: Sides) -> bool:
 
 def _holds_prose(rows: Sequence[Row], column: int) -> bool:
     cells = [text for row in rows if column < len(row) and (text := as_text(row[column]).strip())]
-    prose = sum(not _is_label(cell) for cell in cells)
+    prose = sum(not is_label(cell) for cell in cells)
     return prose > len(cells) / 5
 
 
-def _is_label(cell: str) -> bool:
+def is_label(cell: str) -> bool:
     return cell.isascii() and bool(_NOT_PROSE.fullmatch(cell[:300]))
 
 
-def read_records(rows: Iterable[Row], table: Table, *, exact_width: bool = False) -> Iterator[Record]:
-    """Blank rows are skipped. With `exact_width`, a row with more cells than the header is malformed."""
-    source, target, width = table.sides.source, table.sides.target, len(table.names)
+def read_records(rows: Iterable[Row], table: Table, is_malformed: Callable[[Row], bool]) -> Iterator[Record]:
+    """Blank rows are skipped. A row that lacks a side is malformed, whatever `is_malformed` says."""
+    source, target = table.sides.source, table.sides.target
     last = max(source, target)
     extras = [
         (field_name(name) or f"column{column + 1}", column)
@@ -126,7 +126,7 @@ def read_records(rows: Iterable[Row], table: Table, *, exact_width: bool = False
     for row in rows:
         size = len(row)
         fields = {name: row[column] for name, column in extras if column < size} if extras else {}
-        if size > last and not (exact_width and size > width and filled(row[width:])):
+        if size > last and not is_malformed(row):
             pair = make_pair(as_text(row[source]), as_text(row[target]), fields)
             if pair.source.strip() or filled(row):
                 yield Record(pair, fields, row)

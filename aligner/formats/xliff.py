@@ -1,11 +1,14 @@
-"""XLIFF 1.2 and 2. A record is a <trans-unit> or a <segment>; annotations are notes labelled `x-NAME`."""
+"""XLIFF 1.2 and 2. A record is a segment, or a unit with none; annotations are notes labelled `x-NAME`."""
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
+from dataclasses import replace
+from functools import lru_cache
 from typing import Any
 
 from lxml import etree
 
+from aligner.errors import InputError
 from aligner.formats import xml
 from aligner.formats.headers import language_key
 from aligner.formats.record import (
@@ -19,9 +22,13 @@ from aligner.formats.record import (
     peek,
 )
 from aligner.formats.streams import StrPath, display_name, open_bytes
-from aligner.formats.xliff_segments import drop_segments, remove_element
+from aligner.formats.xliff_segments import drop_segments, find_segments, remove_element
 from aligner.pair import Pair
+from aligner.text.languages import UNDETERMINED
 
+_Languages = tuple[str | None, str | None]
+
+_SAMPLE_RECORDS = 1000
 _NAMESPACES = {
     "xliff": "urn:oasis:names:tc:xliff:document:1.2",
     "xliff2": "urn:oasis:names:tc:xliff:document:2.0",
@@ -32,26 +39,42 @@ _PRESERVE_SPACE = {"{http://www.w3.org/XML/1998/namespace}space": "preserve"}
 @contextmanager
 def read(paths: Sequence[StrPath], format: str, options: ReadOptions) -> Iterator[Corpus]:
     with open_bytes(paths[0]) as (stream, _):
-        reader = xml.UnitReader(
-            display_name(paths[0]), "xliff", {"file", "body", "group"}, {"trans-unit", "unit"}
-        )
-        head, units = peek(reader.read(stream, options.encoding), 1)
+        name = display_name(paths[0])
+        reader = xml.UnitReader(name, "xliff", {"file", "body", "group"}, {"trans-unit", "unit"})
+        units = reader.read(stream, options.encoding)
+        sample, records = peek((record for unit in units for record in _records(*unit)), _SAMPLE_RECORDS)
         found = reader.first_containers
         root, file = found["xliff"], found.get("file", found["xliff"])
-        source, target = _languages(head[0][1].container if head else file)
         wanted = (options.source_lang, options.target_lang)
+        held = list(dict.fromkeys(map(_record_languages, sample))) or [_languages(file)]
+        source, target = next((languages for languages in held if _fit(languages, wanted)), held[0])
         if _is_reversed((source, target), wanted):
             source, target = target, source
-        records = (
-            record
-            for element, unit in units
-            for record in _records(element, unit, _is_reversed(_languages(unit.container), (source, target)))
-        )
+        records = _between(records, (source, target), wanted, name)
         format = "xliff2" if root.attributes.get("version", "").startswith("2") else "xliff"
         yield Corpus(format, records, source, target, found.get("body", file))
 
 
-def _languages(container: xml.Container) -> tuple[str | None, str | None]:
+def _between(
+    records: Iterator[Record], chosen: _Languages, wanted: _Languages, name: str
+) -> Iterator[Record]:
+    """Each <file> has its own languages. A pair in others than the chosen ones is malformed."""
+    for record in records:
+        declared, pair = _record_languages(record), record.pair
+        if _is_reversed(declared, chosen):
+            record.pair = replace(pair, source=pair.target, target=pair.source)
+        elif not _fit(declared, chosen):
+            if _fit(declared, wanted) and not _fit(chosen, wanted):
+                raise InputError(f"{name} has other languages in its first <file>; save each as its own file")
+            record.malformed = True
+        yield record
+
+
+def _record_languages(record: Record) -> _Languages:
+    return _languages(record.payload[0].container)
+
+
+def _languages(container: xml.Container) -> _Languages:
     for outer in container.lineage():
         for source, target in (("srcLang", "trgLang"), ("source-language", "target-language")):
             if source in outer.attributes:
@@ -59,7 +82,15 @@ def _languages(container: xml.Container) -> tuple[str | None, str | None]:
     return None, None
 
 
-def _is_reversed(declared: Sequence[str | None], wanted: Sequence[str | None]) -> bool:
+@lru_cache(maxsize=1024)
+def _fit(declared: _Languages, wanted: _Languages) -> bool:
+    """In either direction. A language that is not stated fits any."""
+    sides = zip(declared, wanted, strict=True)
+    keys = [{language_key(code or UNDETERMINED) for code in codes} - {UNDETERMINED} for codes in sides]
+    return all(len(side) < 2 for side in keys) or _is_reversed(declared, wanted)
+
+
+def _is_reversed(declared: _Languages, wanted: _Languages) -> bool:
     source, target = (code and language_key(code) for code in declared)
     matches = [
         language_key(code) == other for code, other in zip(wanted, (target, source), strict=True) if code
@@ -67,45 +98,47 @@ def _is_reversed(declared: Sequence[str | None], wanted: Sequence[str | None]) -
     return source != target and bool(matches) and all(matches)
 
 
-def _segments(unit: xml.Element) -> list[xml.Element]:
-    return unit.findall("{*}segment") or [unit]
-
-
-def _records(element: xml.Element, unit: xml.Unit, is_reversed: bool) -> Iterator[Record]:
-    segments, notes = _segments(element), _our_notes(element)
+def _records(element: xml.Element, unit: xml.Unit) -> Iterator[Record]:
+    segments = find_segments(element)
+    notes = _our_notes(element, len(segments))
     for index, segment in enumerate(segments):
-        texts = [xml.plain_text(segment.find(side)) for side in ("{*}source", "{*}target")]
         fields = {name: note.text or "" for name, note in notes.get(index, {}).items()}
         unit_id = element.get("id")
         if len(segments) > 1:
-            unit_id = f"{unit_id}/{segment.get('id', index + 1)}"
-        pair = make_pair(texts[is_reversed], texts[not is_reversed], fields, unit_id)
+            unit_id = f"{unit_id}/{segment.id}"
+        pair = make_pair(segment.source, segment.target, fields, unit_id)
         yield Record(pair, fields, (unit, index))
 
 
-def _our_notes(unit: xml.Element) -> dict[int, dict[str, xml.Element]]:
-    """By segment and name. `x-score` is about a unit's first segment, and `x-score#2` about its second."""
+def _our_notes(unit: xml.Element, segments: int) -> dict[int, dict[str, xml.Element]]:
+    """By segment and name. `x-score#2` is about a unit's second segment.
+
+    `x-score` is about the first in XLIFF 2, and about all of them in 1.2.
+    """
+    unnumbered = range(segments if xml.local_name(unit) == "trans-unit" else 1)
     notes: dict[int, dict[str, xml.Element]] = {}
     for note in (*unit.iterfind("{*}note"), *unit.iterfind("{*}notes/{*}note")):
         label, _, number = (note.get("from") or note.get("category") or "").lower().partition("#")
         if label.startswith("x-"):
-            notes.setdefault(int(number) - 1 if number.isdecimal() else 0, {})[label[2:]] = note
+            for index in [int(number) - 1] if number.isdecimal() else unnumbered:
+                notes.setdefault(index, {})[label[2:]] = note
     return notes
 
 
 def _rewrite(unit: xml.Element, kept: dict[int, dict[str, Any]]) -> bytes:
     """The unit with only these segments, each with its new annotations."""
-    earlier = _our_notes(unit)
-    for note in (note for notes in earlier.values() for note in notes.values()):
+    segments = find_segments(unit)
+    earlier = _our_notes(unit, len(segments))
+    for note in {note for notes in earlier.values() for note in notes.values()}:
         remove_element(note)
-    segments = _segments(unit)
     if len(kept) < len(segments):
         drop_segments(unit, [segment for index, segment in enumerate(segments) if index not in kept])
     labelled = []
+    numbers_first = len(kept) > 1 and xml.local_name(unit) == "trans-unit"
     for place, index in enumerate(sorted(kept)):
         values = {name: note.text for name, note in earlier.get(index, {}).items()}
         values |= {name.lower(): value for name, value in kept[index].items()}
-        suffix = f"#{place + 1}" if place else ""
+        suffix = f"#{place + 1}" if place or numbers_first else ""
         labelled += [
             (f"x-{name}{suffix}", text) for name, value in values.items() if (text := as_text(value))
         ]
@@ -218,7 +251,7 @@ class XliffWriter(Writer):
     def _write_pending(self) -> None:
         if unit := self._pending:
             element = unit.parse()
-            is_unchanged = len(self._kept) == len(_segments(element)) and not self.options.fields
+            is_unchanged = len(self._kept) == len(find_segments(element)) and not self.options.fields
             self._units.add(
                 unit.xml if is_unchanged else _rewrite(element, self._kept), unit.container, unit.number
             )

@@ -6,7 +6,6 @@ from collections.abc import Iterator, Sequence
 from contextlib import ExitStack, closing, contextmanager
 from datetime import datetime
 from functools import cache
-from itertools import chain, islice
 from tempfile import TemporaryFile
 from typing import IO, Any
 from zipfile import ZIP_DEFLATED, ZipFile, ZipInfo
@@ -18,17 +17,9 @@ from openpyxl.writer.excel import ExcelWriter
 from aligner.errors import AlignerError, InputError, LimitError
 from aligner.formats.archive import refuse_entities_in_parts
 from aligner.formats.record import Corpus, ReadOptions, as_text, peek
+from aligner.formats.sheets import StrayRow, join_sheets
 from aligner.formats.streams import StrPath, display_name, open_bytes
-from aligner.formats.table import (
-    SAMPLE_ROWS,
-    Row,
-    Table,
-    TableWriter,
-    filled,
-    find_header,
-    find_table,
-    read_records,
-)
+from aligner.formats.table import SAMPLE_ROWS, Row, TableWriter, read_records
 
 MAX_SHEET_ROWS = 1_048_576
 MAX_CELL_CHARACTERS = 32_767
@@ -55,25 +46,9 @@ def read(paths: Sequence[StrPath], format: str, options: ReadOptions) -> Iterato
             refuse_entities_in_parts(file, name)
             titles = [sheet.title for sheet in workbook(False).worksheets if sheet.sheet_state == "visible"]
         sheets = [peek(_rows(workbook, title, name), SAMPLE_ROWS) for title in titles]
-        table, rows = _join_sheets(sheets, options, name)
-        yield Corpus(
-            format, read_records(rows, table), table.sides.source_lang, table.sides.target_lang, table
-        )
-
-
-def _join_sheets(
-    sheets: list[tuple[list[Row], Iterator[Row]]], options: ReadOptions, name: str
-) -> tuple[Table, Iterator[Row]]:
-    """All sheets with a header for pairs; where none has one, all sheets with two columns."""
-    headed = [(table, rows) for head, rows in sheets if (table := find_header(head, options))]
-    if not headed:
-        wide = [sheet for sheet in sheets if any(filled(row) > 1 for row in sheet[0])] or sheets[:1]
-        headed = [(find_table(head, options, name), rows) for head, rows in wide]
-    first = headed[0][0]
-    for table, _ in headed:
-        if table.sides != first.sides or (table.top and table.names != first.names):
-            raise InputError(f"{name} has sheets of pairs with different columns; save each as its own file")
-    return first, chain.from_iterable(islice(rows, len(table.top), None) for table, rows in headed)
+        table, rows = join_sheets(sheets, options, name)
+        records = read_records(rows, table, lambda row: isinstance(row, StrayRow))
+        yield Corpus(format, records, table.sides.source_lang, table.sides.target_lang, table)
 
 
 def _rows(workbook: Any, title: str, name: str) -> Iterator[Row]:

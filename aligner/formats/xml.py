@@ -43,6 +43,15 @@ class Container:
     def lineage(self) -> list["Container"]:
         return [*(self.parent.lineage() if self.parent else []), self]
 
+    @property
+    def end_tag(self) -> bytes:
+        return b"</" + self.start_tag[1:-1].split()[0] + b">"
+
+    def serialize(self) -> bytes:
+        """The whole of a container that holds no unit."""
+        others = (_without_declarations(other, self) for _, other in self.others)
+        return b"\n".join([self.start_tag, *others, self.end_tag])
+
 
 @dataclass(frozen=True, slots=True)
 class Unit:
@@ -89,7 +98,10 @@ def _without_declarations(xml: bytes, parent: Container | None) -> bytes:
 
 
 class UnitReader:
-    """Yields each unit's element, valid until the next, and its lasting form."""
+    """Yields each unit's element, valid until the next, and its lasting form.
+
+    A unit that is not to be translated counts as part of the envelope, and is copied with it.
+    """
 
     def __init__(self, name: str, root: str, containers: Collection[str], units: Collection[str]) -> None:
         self._name, self._root, self._containers, self._units = name, root, containers, units
@@ -107,6 +119,7 @@ class UnitReader:
     def _walk(self, events: Iterator[tuple[str, Element]]) -> Iterator[tuple[Element, Unit]]:
         container: Container | None = None
         depth = 0  # below the innermost container
+        last_unit = -1
         for number, (event, element) in enumerate(events):
             if event == "start":
                 if container is None:
@@ -122,6 +135,8 @@ class UnitReader:
                 depth -= 1
                 continue
             if depth == 0:
+                if container.parent and last_unit < container.number:
+                    container.parent.others.append((container.number, container.serialize()))
                 container = container.parent
             else:
                 depth = 0
@@ -129,7 +144,8 @@ class UnitReader:
                     raise InputError(
                         f"{self._name}, line {element.sourceline}: {entity.text} is not expanded"
                     )
-                if local_name(element) in self._units:
+                if local_name(element) in self._units and _is_translatable(element):
+                    last_unit = number
                     yield element, Unit(serialize(element), container, number)
                 else:
                     container.others.append((number, serialize(element)))
@@ -141,6 +157,12 @@ class UnitReader:
         if local_name(root) != self._root:
             raise InputError(f"{self._name} is not {self._root.upper()}: its root is <{local_name(root)}>")
         refuse_entities(root, self._name)
+
+
+def _is_translatable(unit: Element) -> bool:
+    """The nearest `translate` attribute decides."""
+    given = (outer.get("translate") for outer in (unit, *unit.iterancestors()))
+    return next(filter(None, given), "yes") != "no"
 
 
 def refuse_entities(root: Element, name: str) -> None:
@@ -208,18 +230,20 @@ class UnitWriter:
     def _leave(self) -> None:
         self._write_others(float("inf"))
         self._others_written.pop()
-        self._write(b"</" + self._open.pop().start_tag[1:-1].split()[0] + b">\n")
+        self._write(self._open.pop().end_tag + b"\n")
 
     def _write_others(self, before: float) -> None:
         container, done = self._open[-1], self._others_written
-        while done[-1] < len(container.others) and container.others[done[-1]][0] < before:
-            self._write(_without_declarations(container.others[done[-1]][1], container) + b"\n")
+        while done[-1] < len(container.others) and container.others[done[-1]][0] <= before:
+            number, other = container.others[done[-1]]
+            if number < before:  # or it is the container that is being entered
+                self._write(_without_declarations(other, container) + b"\n")
             done[-1] += 1
 
 
 def plain_text(element: Element | None) -> str:
-    """A segment's text, without its inline codes."""
-    if element is None:
+    """A segment's text, without its inline codes and tracked deletions."""
+    if element is None or is_deletion(element):
         return ""
     parts = [element.text or ""]
     for child in element:
@@ -236,6 +260,14 @@ def plain_text(element: Element | None) -> str:
             parts.append(plain_text(child))
         parts.append(child.tail or "")
     return "".join(parts)
+
+
+def is_deletion(element: Element) -> bool:
+    """A tracked deletion, as Trados and memoQ mark it."""
+    kind = element.get("mtype")
+    if kind == "x-mq-tc":
+        return any(str(key).endswith("tctype") and value == "del" for key, value in element.items())
+    return kind in ("x-sdl-deleted", "x-sdl-feedback-deleted")
 
 
 def _character(hexadecimal: str) -> str:

@@ -1,6 +1,7 @@
 import gzip
 import io
 import os
+import random
 import stat
 import subprocess
 import sys
@@ -10,6 +11,7 @@ import pytest
 
 from aligner.errors import InputError
 from aligner.formats import open_output, read_corpus, read_lines, write_corpus
+from aligner.formats.corpus_input import CorpusInput
 from aligner.pair import Pair
 
 PAIRS = [
@@ -153,3 +155,42 @@ def test_a_bad_output_fails_on_opening(tmp_path, names, message):
     with pytest.raises(InputError, match=message), write_corpus([tmp_path / name for name in names]):
         pass
     assert not list(tmp_path.iterdir())
+
+
+@pytest.mark.parametrize(
+    ("names", "format"),
+    [(["a.tmx"], "csv"), (["a.docx"], "tsv"), (["a.csv.gz"], "tsv"), (["a.docx", "b.docx"], None)],
+)
+def test_a_name_that_promises_another_format_is_refused(tmp_path, names, format):
+    paths = [tmp_path / name for name in names]
+    with pytest.raises(InputError, match="as its name says"), write_corpus(paths, format=format):
+        pass
+    assert not list(tmp_path.iterdir())
+
+
+@pytest.mark.parametrize(("name", "format"), [("a.xlf", "xliff2"), ("a.txt", "csv"), ("a.en-zh", "tmx")])
+def test_a_name_that_promises_no_other_format_takes_the_one_given(tmp_path, texts, name, format):
+    with write_corpus(tmp_path / name, format=format, source_lang="en", target_lang="zh") as writer:
+        writer.write(Pair(*PAIRS[0]))
+    assert texts(tmp_path / name, format=format) == PAIRS[:1]
+
+
+@pytest.mark.parametrize(
+    ("saved", "given", "is_guess"),
+    [("utf-8", None, False), ("utf-16", None, False), ("big5", "big5", False), ("big5", None, True)],
+)
+def test_a_guessed_encoding_is_told_for_any_of_the_files(save, saved, given, is_guess):
+    for suffix in ("txt", "tsv"):  # two files of a language each, and two corpora
+        paths = [save(f"a.{suffix}", "a\tb\nc\td\n"), save(f"b.{suffix}", TSV, saved)]
+        with CorpusInput(paths, encoding=given).open() as corpus:
+            list(corpus)
+            assert bool(corpus.guessed_encoding) == is_guess
+
+
+@pytest.mark.parametrize("size", [100, 5000])
+@pytest.mark.parametrize("suffix", ["tsv", "csv", "jsonl", "xlsx", "tmx", "xlf", "txt", "html", "srt", "pdf"])
+def test_binary_junk_is_refused(save, texts, suffix, size):
+    read = read_lines if suffix in ("txt", "html", "srt", "pdf") else texts
+    for seed in range(3):
+        with pytest.raises(InputError):
+            read(save(f"a.{suffix}", random.Random(seed).randbytes(size)))

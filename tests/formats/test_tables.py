@@ -219,3 +219,72 @@ def test_a_quoted_tab_is_text_where_that_keeps_the_columns(save, texts):
     assert texts(path) == [("Name:\tLi", "姓名：李"), ("Good.", "好。")]
     path = save("b.tsv", 'source\ttarget\n"Go, he said\t他说走"\nGood.\t好。\n')
     assert texts(path) == [('"Go, he said', '他说走"'), ("Good.", "好。")]
+
+
+SPREADSHEET_ROWS = '"Say ""go""."\t"Sag ""geh""."\n"One.\nTwo."\tEins.\n'
+
+
+@pytest.mark.parametrize("before", [0, 198, 199, 450])
+@pytest.mark.parametrize("late", [SPREADSHEET_ROWS, '"a\tb"\tc\n', '"a\nb\nc\nd"\te\n'])
+def test_late_spreadsheet_quotes_read_as_at_the_top(save, texts, copy, tmp_path, before, late):
+    source = save("a.tsv", "house\tHaus\n" * (before + 1) + late)
+    expected = [tuple(row) for row in csv.reader(source.read_text().splitlines(True), delimiter="\t")]
+    assert texts(source) == expected
+    assert copy(source, tmp_path / "b.tsv").read_bytes() == source.read_bytes()
+    assert texts(copy(source, tmp_path / "c.tsv", {"score": 1})) == expected
+
+
+@pytest.mark.parametrize(
+    "late", ['"Go."\t"Geh."\n' * 300, '"Go\tGeh\nnow."\tjetzt.\n', 'A 5" nail\tNagel\n"a ""b"""\tc\n']
+)
+def test_late_quotes_of_the_text_stay_text(save, texts, late):
+    content = "house\tHaus\n" * 300 + late
+    assert texts(save("a.tsv", content)) == [tuple(line.split("\t")) for line in content.splitlines()]
+
+
+@pytest.mark.parametrize("header", ["", "source|target\n"])
+@pytest.mark.parametrize(("name", "separator"), [("a.tsv", "\t"), ("a.csv", ","), ("a.csv", ";")])
+@pytest.mark.parametrize(
+    ("row", "malformed"),
+    [
+        ("Take 20 mg|daily.|每天服用20毫克。", True),
+        ("Warning!|Do not touch.|警告：请勿触摸", True),
+        ("Take it daily.|每天|服用。", True),
+        ("Well| yes|Nun ja", True),
+        ("It costs 1000|价格是1|000", True),
+        ("Go.|走。|0.93", False),
+        ("go|走|checked by Li", False),
+        ("Go.|Geh.|Tatoeba", False),
+        ("go|geh|CC-BY 2.0 (France) Attribution: tatoeba.org #1", False),
+        ("go|geh|", False),
+    ],
+)
+def test_a_wider_row_is_malformed_unless_its_extra_cells_are_no_part_of_the_text(
+    save, records, header, name, separator, row, malformed
+):
+    content = f"{header}Good morning.|早上好。\n{row}\nThank you.|谢谢。\n".replace("|", separator)
+    assert [record.malformed for record in records(save(name, content))] == [False, malformed, False]
+
+
+def test_a_column_of_notes_in_many_rows_is_a_column(save, records):
+    rows = "house\tHaus\n" * 100 + "tree\tBaum\tsee also bush\n" * 30
+    assert not any(record.malformed for record in records(save("a.tsv", rows)))
+
+
+@pytest.mark.parametrize("header", [[], [("en", "zh")]])
+@pytest.mark.parametrize(
+    ("later", "malformed"),
+    [
+        ([("We stayed at home.", "我们待在家里。")], [False]),
+        ([("Checked by", "the second team")], [True]),
+        ([("我们待在家里。", "We stayed at home.")], [True]),
+        ([("Ask before you change this file.",)], []),
+    ],
+)
+def test_a_later_sheet_goes_on_if_it_has_the_same_languages(tmp_path, records, header, later, malformed):
+    workbook = openpyxl.Workbook()
+    for sheet, rows in ((workbook.active, header + PAIRS), (workbook.create_sheet(), later)):
+        for row in rows:
+            sheet.append(row)
+    workbook.save(tmp_path / "a.xlsx")
+    assert [record.malformed for record in records(tmp_path / "a.xlsx")] == [False, False, *malformed]
