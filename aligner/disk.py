@@ -23,7 +23,7 @@ def naming_full_disk(folder: Path, variable: str | None = None) -> Iterator[None
     except AlignerError:
         raise
     except Exception as error:
-        # NumPy and libraries written in Rust report a short write with no error number.
+        # Libraries written in Rust report a failed write with no error number.
         is_full = getattr(error, "errno", None) in (errno.ENOSPC, errno.EDQUOT) or (
             folder.is_dir() and shutil.disk_usage(folder).free < _LEAST_FREE_BYTES
         )

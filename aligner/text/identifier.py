@@ -1,6 +1,7 @@
 """py3langid, unpacked once into the cache: mapping its tables is instant, and unpacking them is not."""
 
 from functools import cache
+from io import BytesIO
 from pathlib import Path
 from typing import Any
 
@@ -25,7 +26,10 @@ def _model() -> Any:
         weights, *others = load_model(packed)
         # As float32, or rows are converted on every call.
         for name, part in zip(_PARTS, [weights.astype(np.float32), *others], strict=True):
-            np.save(folder / f"{name}.npy", np.asarray(part))
+            # Through memory, since NumPy's own writing does not tell a full disk from other failures.
+            table = BytesIO()
+            np.save(table, np.asarray(part))
+            (folder / f"{name}.npy").write_bytes(table.getbuffer())
 
     folder = build_once(cache_folder("languages-v1", f"py3langid-{packed.stat().st_size}"), unpack)
     with naming_damage(folder):

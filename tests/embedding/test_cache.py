@@ -81,7 +81,7 @@ def test_damage_is_named_over_http_even_where_no_sizes_were_noted(name, converte
 
 
 @pytest.mark.parametrize(
-    ("error", "free"), [(OSError(errno.ENOSPC, "No space"), 10**9), (OSError("9 requested and 4 written"), 0)]
+    ("error", "free"), [(OSError(errno.ENOSPC, "No space"), 10**9), (Exception("os error 28"), 0)]
 )
 def test_a_full_cache_is_named_and_keeps_no_part(error, free, tmp_path, monkeypatch):
     monkeypatch.setattr("shutil.disk_usage", lambda _: SimpleNamespace(free=free))
