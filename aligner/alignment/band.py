@@ -1,15 +1,18 @@
 """The corridor in which links are sought: near a chain of sentences that resemble each other."""
 
+from collections.abc import Iterator
 from dataclasses import dataclass
 
 import numpy as np
-from numba import njit
 
 from aligner.alignment.neighbours import nearest
+from aligner.alignment.side import Side
 from aligner.arrays import Flags, Floats, Ints, normalized, running_total
+from aligner.kernels import kernel
 
 _NEIGHBOURS = 6
 _CONTEXT_WEIGHT = 0.4
+_COPIES_AWAY, _PER_COPY_AWAY = 32, 1e-4  # the cost of distance only settles ties
 _DOUBTED_POINTS = 2  # the band holds the true path even where this many points in a row are wrong
 _MARGIN = 2
 _JUMP, _MIN_STRETCH = 16, 10  # fewer points than this between two jumps may be chance
@@ -41,13 +44,41 @@ class Band:
         return source_cut.astype(np.int32), (step - source_cut).astype(np.int32)
 
 
-def similar_chain(source: Floats, target: Floats, pins: Ints) -> Ints:
+def similar_chain(source: Side, target: Side, pins: Ints) -> Ints:
     """Rows of (source sentence, target sentence), rising on both sides, that pass none of the `pins` cuts."""
-    cosines, columns = nearest(_in_context(source), _in_context(target), _NEIGHBOURS)
+    queries, vectors = _in_context(source.vectors), _in_context(target.vectors)
+    cosines, columns = nearest(queries, vectors, _NEIGHBOURS)
     rows = np.repeat(np.arange(len(source)), columns.shape[1])
-    points, weights = np.column_stack([rows, columns.ravel()]), np.maximum(cosines.ravel(), 0) ** 2
-    allowed = same_section(points[:, 0], points[:, 1], pins)
+    matches = [(rows, columns.ravel(), cosines.ravel())]
+    for rows, copies, distance in _among_copies(columns[:, 0], target.first_copy):
+        cosines = np.einsum("ij,ij->i", queries[rows], vectors[copies])
+        matches.append((rows, copies, cosines - _PER_COPY_AWAY * distance))
+    rows, columns, cosines = map(np.concatenate, zip(*matches, strict=True))
+    points, weights = np.column_stack([rows, columns]), np.maximum(cosines, 0) ** 2
+    allowed = same_section(rows, columns, pins)
     return points[allowed][heaviest_chain(points[allowed], weights[allowed])]
+
+
+def _among_copies(best: Ints, first_copy: Ints) -> Iterator[tuple[Ints, Ints, int]]:
+    """Further matches for the source sentences whose `best` one has more copies than a search returns.
+
+    The copies tie, so place decides. A sentence that stands a third of the way through its kind, or through
+    its document, is sought around the same place in the target. Each step gives source sentences, a target
+    sentence for each, and how far those are from that place.
+    """
+    copy_counts = np.bincount(first_copy)
+    rows = np.flatnonzero(copy_counts[first_copy[best]] > _NEIGHBOURS)
+    rows = rows[np.argsort(first_copy[best[rows]], kind="stable")]
+    text = first_copy[best[rows]]
+    share = (np.arange(len(rows)) - np.searchsorted(text, text) + 0.5) / np.bincount(text)[text]
+    likeliest = (share * copy_counts[text]).astype(int)
+    copies, start = np.argsort(first_copy, kind="stable"), running_total(copy_counts)[text]
+    opposite = rows * len(first_copy) // len(best)
+    for offset in range(-_COPIES_AWAY, _COPIES_AWAY + 1):
+        rank = likeliest + offset
+        exists = (rank >= 0) & (rank < copy_counts[text])
+        yield rows[exists], copies[(start + rank)[exists]], abs(offset)
+        yield rows, np.clip(opposite + offset, 0, len(first_copy) - 1), abs(offset)
 
 
 def same_section(source_rows: Ints, target_rows: Ints, pins: Ints) -> Flags:
@@ -100,7 +131,7 @@ def _in_context(vectors: Floats) -> Floats:
     return normalized(blended, in_place=True)
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def _rising_subsequence(values: Ints, weights: Floats) -> Ints:
     totals = np.zeros(len(values) + 1)  # the last entry, reached as index -1, is the empty chain
     previous = np.full(len(values), -1)

@@ -38,9 +38,18 @@ class Shortlist:
     def length_cost(self) -> Floats:
         return length_cost(self.deviation)
 
+    @property
+    def copy_cost(self) -> Floats:
+        """Where both sides repeat a line, any copy could be left out: those ways together count as one."""
+        ways = [
+            np.bincount(side.copy_run)[side.copy_run.take(spans.start, mode="clip")]
+            for side, spans in ((self.source, self.lattice.source), (self.target, self.lattice.target))
+        ]
+        return np.where(self.lattice.two_sided, 0, np.log(np.minimum(*ways), dtype=np.float32))
+
 
 def shortlist(source: Side, target: Side, pins: Ints = NO_PINS) -> Shortlist:
-    chain = similar_chain(source.vectors, target.vectors, pins)
+    chain = similar_chain(source, target, pins)
     band = band_around(chain, pins, len(source), len(target))
     lengths = LengthModel.along(chain, source.lengths, target.lengths)
     lattice = _proposed(band, source, target, lengths, pins)
@@ -68,12 +77,19 @@ def _proposed(band: Band, source: Side, target: Side, lengths: LengthModel, pins
     may_link = same_section(source_cut, target_cut, pins)
     for column, (m, n) in enumerate(_SHAPES):
         possible = (
-            _adjacent(source, source_cut, m) & _adjacent(target, target_cut, n) & (may_link | (m * n == 0))
+            _within_one(source.run, source_cut, m)
+            & _within_one(target.run, target_cut, n)
+            & (may_link | (m * n == 0))
         )
         # A single pair of sentences is always considered: translators do add and omit clauses.
         if m + n > 2:
             sizes = _length(source, source_cut, m), _length(target, target_cut, n)
-            possible &= np.abs(lengths.deviation(*sizes)) < _MAX_DEVIATION
+            misfit = np.abs(lengths.deviation(*sizes))
+            # A copy brings no new words, so only length can speak for merging a sentence with its copies.
+            copies = _are_copies(source, source_cut, m), _are_copies(target, target_cut, n)
+            fewer = _length(source, source_cut, m - copies[0]), _length(target, target_cut, n - copies[1])
+            is_padded = (copies[0] & copies[1]) | (np.abs(lengths.deviation(*fewer)) < misfit)
+            possible &= (misfit < _MAX_DEVIATION) & ~is_padded
         heads[:, column] = np.where(possible, band.node(source_cut + m, target_cut + n), -1)
     tail, shape = (indices.astype(np.int32) for indices in np.nonzero(heads >= 0))
     step = np.select(
@@ -92,15 +108,19 @@ def _proposed(band: Band, source: Side, target: Side, lengths: LengthModel, pins
     )
 
 
-def _length(side: Side, start: Ints, size: int) -> Floats:
+def _length(side: Side, start: Ints, size: int | Ints) -> Floats:
     return Spans(start, np.minimum(size, len(side) - start)).total(side.lengths)
 
 
-def _adjacent(side: Side, start: Ints, size: int) -> Flags:
-    adjacent: Flags = side.run.take(start, mode="clip") == side.run.take(
-        start + max(size - 1, 0), mode="clip"
-    )
-    return adjacent
+def _are_copies(side: Side, start: Ints, size: int) -> Flags:
+    """Whether the span is one text, several times over."""
+    return _within_one(side.copy_run, start, size) & (size > 1)
+
+
+def _within_one(stretch: Ints, start: Ints, size: int) -> Flags:
+    """Whether the span's first and last sentences have the same `stretch` number."""
+    within: Flags = stretch.take(start, mode="clip") == stretch.take(start + max(size - 1, 0), mode="clip")
+    return within
 
 
 def _cosines(links: Lattice, source: Side, target: Side) -> Floats:

@@ -5,10 +5,10 @@ So a path remembers its last step, and takes a gap's source sentences first.
 """
 
 import numpy as np
-from numba import njit
 
 from aligner.alignment.lattice import Lattice, Step
 from aligner.arrays import Floats, Ints
+from aligner.kernels import kernel
 
 # A link is worth giving when it is at least this likely to be right.
 _LINK_COST = 0.3
@@ -50,7 +50,7 @@ def _transitions(gap_cost: float) -> Floats:
     return table
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def _viterbi(tail: Ints, head: Ints, step: Ints, scores: Floats, transitions: Floats) -> Ints:
     best = np.full((head.max() + 1, len(transitions)), -np.inf)
     best[0, 0] = 0
@@ -67,7 +67,7 @@ def _viterbi(tail: Ints, head: Ints, step: Ints, scores: Floats, transitions: Fl
     return np.array(path[::-1])
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def _forward_backward(tail: Ints, head: Ints, step: Ints, scores: Floats, transitions: Floats) -> Floats:
     forward = np.full((head.max() + 1, len(transitions)), -np.inf)
     backward = forward.copy()
@@ -90,7 +90,7 @@ def _forward_backward(tail: Ints, head: Ints, step: Ints, scores: Floats, transi
     return probability
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def _add(one: float, other: float) -> float:
     """Of two logarithms. Most terms are too small to count, and are spared the exponential."""
     low, high = min(one, other), max(one, other)

@@ -91,7 +91,7 @@ def _decode(
     if not (len(source) and len(target)):
         return [Found(link, 1.0) for link in _each_alone(source, target)]
     candidates = shortlist(source, target, pins)
-    scores = method.scores(candidates, progress)
+    scores = method.scores(candidates, progress) - candidates.copy_cost
     confidence = confidences(candidates.lattice, scores)
     if has_paragraphs(candidates):
         scores += paragraph_bonus(candidates, confidence)

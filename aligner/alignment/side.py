@@ -1,6 +1,7 @@
 """One document as the search sees it."""
 
 from dataclasses import dataclass, replace
+from functools import cached_property
 from typing import Self
 
 import numpy as np
@@ -28,6 +29,17 @@ class Side:
 
     def __len__(self) -> int:
         return len(self.ids)
+
+    @cached_property
+    def first_copy(self) -> Ints:
+        """For each sentence, the first row that has the same text."""
+        first: dict[str, int] = {}
+        return np.array([first.setdefault(text, row) for row, text in enumerate(self.texts)], int)
+
+    @cached_property
+    def copy_run(self) -> Ints:
+        """The same number for sentences in a row that have the same text."""
+        return np.cumsum(np.diff(self.first_copy, prepend=0) != 0)
 
     @classmethod
     def of(cls, document: Document, store: EmbeddingStore) -> Self:

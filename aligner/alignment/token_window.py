@@ -3,11 +3,11 @@
 from typing import NamedTuple
 
 import numpy as np
-from numba import njit
 
 from aligner.alignment.lattice import Spans
 from aligner.alignment.side import Side
 from aligner.arrays import Flags, Floats, Ints, normalized, running_total
+from aligner.kernels import kernel
 
 MAX_SENTENCE_TOKENS = 200  # of a longer sentence, the beginning and the end stand for it
 CONTEXT = 2  # sentences on either side of a candidate that compete for its tokens
@@ -26,6 +26,7 @@ class Window(NamedTuple):
     tokens: Floats
     offsets: Ints  # where each sentence's tokens begin
     spans: Spans  # each candidate's sentences
+    is_new: Flags  # for each sentence: no earlier one in the stretch has its text
 
 
 class Resemblance(NamedTuple):
@@ -39,16 +40,21 @@ class Resemblance(NamedTuple):
 
 def window(side: Side, spans: Spans) -> Window:
     first = max(int(spans.start.min()) - CONTEXT, 0)
+    rows = slice(first, spans.stop.max() + CONTEXT)
     parts = []
-    for text in side.texts[first : spans.stop.max() + CONTEXT]:
+    for text in side.texts[rows]:
         tokens = side.store[text].tokens - side.store.encoder.token_mean
         if len(tokens) > MAX_SENTENCE_TOKENS:
             tokens = np.delete(tokens, slice(MAX_SENTENCE_TOKENS // 2, -MAX_SENTENCE_TOKENS // 2), axis=0)
         parts.append(tokens if len(tokens) else np.zeros((1, tokens.shape[1]), np.float32))
     tokens = np.concatenate(parts)
-    tokens -= tokens.sum(axis=0) / (len(tokens) + _PRIOR_TOKENS)  # takes out the language and the topic
     offsets = running_total(np.array([len(part) for part in parts]))
-    return Window(first, normalized(tokens), offsets, Spans(spans.start - first, spans.size))
+    is_new = np.zeros(len(parts), bool)
+    is_new[np.unique(side.first_copy[rows], return_index=True)[1]] = True
+    # The mean is the language and the topic. If copies counted, it would be their own words as well.
+    distinct = tokens[is_new.repeat(np.diff(offsets))]
+    tokens -= distinct.sum(axis=0) / (len(distinct) + _PRIOR_TOKENS)
+    return Window(first, normalized(tokens), offsets, Spans(spans.start - first, spans.size), is_new)
 
 
 def resemblances(source: Window, target: Window) -> tuple[Resemblance, Resemblance]:
@@ -57,8 +63,8 @@ def resemblances(source: Window, target: Window) -> tuple[Resemblance, Resemblan
     affinity = np.exp(cosine / _TEMPERATURE)
     match = _matching(affinity * _nearby(source, target))
     return (
-        _resemblance(cosine, affinity, match, target.offsets),
-        _resemblance(cosine.T, affinity.T, match.T, source.offsets),
+        _resemblance(cosine, affinity, match, target),
+        _resemblance(cosine.T, affinity.T, match.T, source),
     )
 
 
@@ -87,14 +93,17 @@ def _matching(affinity: Floats) -> Floats:
     return affinity
 
 
-def _resemblance(cosine: Floats, affinity: Floats, match: Floats, offsets: Ints) -> Resemblance:
-    summed, matched, best, best_at = _by_sentence(cosine, affinity, match, offsets)
+def _resemblance(cosine: Floats, affinity: Floats, match: Floats, other: Window) -> Resemblance:
+    summed, matched, best, best_at = _by_sentence(cosine, affinity, match, other.offsets)
     # Resembling a word that resembles everything proves little.
-    chance = (summed.sum(axis=1) + _PRIOR_TOKENS * _PRIOR_AFFINITY) / (offsets[-1] + _PRIOR_TOKENS)
+    token_count = np.diff(other.offsets)[other.is_new].sum()
+    chance = (summed[:, other.is_new].sum(axis=1) + _PRIOR_TOKENS * _PRIOR_AFFINITY) / (
+        token_count + _PRIOR_TOKENS
+    )
     return Resemblance(summed / chance[:, None], matched, best, best_at)
 
 
-@njit(cache=True, nogil=True)
+@kernel
 def _by_sentence(
     cosine: Floats, affinity: Floats, match: Floats, offsets: Ints
 ) -> tuple[Floats, Floats, Floats, Ints]:

@@ -1,4 +1,5 @@
 from itertools import chain
+from unittest.mock import patch
 
 import numpy as np
 import pytest
@@ -103,6 +104,18 @@ def test_paragraph_marks_favour_links_that_respect_them(bakery):
     ]
     assert across and max(across) < by_link[(2,), (2,)]
     assert by_link[(2,), (2,)] > 0
+
+
+@quick
+@given(st.integers(0, 30), st.integers(1, 30), st.integers(1, 8))
+def test_exact_neighbours_are_the_best_and_of_equal_ones_the_first(query_count, vector_count, count):
+    chance = np.random.default_rng(count)
+    queries, vectors = (chance.integers(-1, 2, (size, 3)) for size in (query_count, vector_count))
+    with patch.multiple("aligner.alignment.neighbours", _QUERIES_AT_ONCE=4, _VECTORS_AT_ONCE=7):
+        cosines, indices = nearest(queries, vectors, count)
+    table = queries @ vectors.T
+    assert indices.tolist() == np.argsort(-table, kind="stable")[:, :count].tolist()
+    assert (cosines == np.take_along_axis(table, indices, axis=1)).all()
 
 
 def test_approximate_neighbours_find_close_ones(monkeypatch):
