@@ -1,17 +1,20 @@
 """Alignments into a file."""
 
 import json
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence
 from contextlib import contextmanager
 from dataclasses import asdict, fields
 
 from aligner.alignment.results import AlignedPair, Alignment
+from aligner.errors import InputError
 from aligner.formats import open_output, write_corpus
 from aligner.formats.gold import LINK_EXTENSIONS, format_links
+from aligner.formats.output import check_named_format
 from aligner.formats.streams import StrPath, extension
 from aligner.pair import Pair
 
 ONE_DOCUMENT_EXTENSIONS = (*LINK_EXTENSIONS, ".json")
+LANGUAGE_FIELDS = ("source_lang", "target_lang")
 
 _FIELDS = [field.name for field in fields(AlignedPair) if field.name not in ("source", "target")]
 
@@ -21,11 +24,24 @@ WriteAlignment = Callable[[Alignment, str], int]
 
 @contextmanager
 def alignment_writer(
-    paths: Sequence[StrPath], source_lang: str, target_lang: str, format: str | None = None
+    paths: Sequence[StrPath],
+    langs: Mapping[str, str],
+    format: str | None = None,
+    *,
+    language_fields: bool = False,
 ) -> Iterator[WriteAlignment]:
-    """For any corpus format; or, for one document, as bare links or as the JSON that the service returns."""
+    """For any corpus format; or, for one document, as bare links or as the JSON that the service returns.
+
+    `langs` are the file's, under the names of `LANGUAGE_FIELDS`.
+    With `language_fields`, each pair also names its own in two fields.
+    """
     suffix = f".{format.lower()}" if format else extension(paths[0])
-    if len(paths) == 1 and suffix in ONE_DOCUMENT_EXTENSIONS:
+    is_whole = len(paths) == 1 and suffix in ONE_DOCUMENT_EXTENSIONS
+    for path in paths:
+        if extension(path) in LINK_EXTENSIONS and not (is_whole and suffix in LINK_EXTENSIONS):
+            raise InputError(f"{path} would not hold bare links, as its name says; give it another name")
+    if is_whole:
+        check_named_format(paths[0], suffix, *LINK_EXTENSIONS)
         with open_output(paths[0]) as file:
 
             def write_whole(alignment: Alignment, document: str) -> int:
@@ -38,16 +54,24 @@ def alignment_writer(
             yield write_whole
         return
 
+    names = [*_FIELDS, "document", *(LANGUAGE_FIELDS if language_fields else ())]
     with write_corpus(
-        paths, source_lang=source_lang, target_lang=target_lang, fields=[*_FIELDS, "document"], format=format
+        paths,
+        source_lang=langs.get("source_lang"),
+        target_lang=langs.get("target_lang"),
+        fields=names,
+        format=format,
     ) as writer:
 
         def write_pairs(alignment: Alignment, document: str) -> int:
             carried = [pair for pair in alignment.pairs if writer.can_carry(Pair(pair.source, pair.target))]
+            own = alignment.source_lang, alignment.target_lang
+            shared = dict(zip(LANGUAGE_FIELDS, own, strict=True), document=document)
             for pair in carried:
                 writer.write(
                     Pair(pair.source, pair.target),
-                    {name: getattr(pair, name) for name in _FIELDS} | {"document": document},
+                    {name: getattr(pair, name) for name in _FIELDS} | shared,
+                    languages=own,
                 )
             return len(alignment.pairs) - len(carried)
 

@@ -24,15 +24,23 @@ _MIN_SHARE_MATCHED = 0.1
 FilePair = tuple[Path, Path]
 
 
-def documents_in(folder: Path) -> list[Path]:
-    """At any depth. A language code serves as an extension too, as in `001.en`."""
+def files_in(folder: Path) -> list[Path]:
+    """At any depth, without hidden files and Word's lock files. A link to a folder counts as a file."""
     return sorted(
         path
         for path in folder.rglob("*")
-        if path.is_file()
+        if (path.is_symlink() or not path.is_dir())
         and not any(part.startswith((".", "~$")) for part in path.relative_to(folder).parts)
-        and (extension(path) in ("", *DOCUMENT_EXTENSIONS) or _is_language(extension(path)[1:]))
     )
+
+
+def documents_in(folder: Path) -> list[Path]:
+    return [path for path in files_in(folder) if path.is_file() and names_document(path)]
+
+
+def names_document(path: Path) -> bool:
+    """A language code serves as an extension too, as in `001.en`."""
+    return extension(path) in ("", *DOCUMENT_EXTENSIONS) or _is_language(extension(path)[1:])
 
 
 def pair_by_name(source_folder: Path, target_folder: Path) -> list[FilePair]:

@@ -5,6 +5,7 @@ from typer import Argument, Exit, Option
 
 from aligner.cli import options
 from aligner.cli.console import say, showing_progress
+from aligner.cli.files import READ, WRITTEN
 from aligner.errors import InputError
 
 if TYPE_CHECKING:
@@ -18,16 +19,17 @@ Outputs = Annotated[
         help="A file in the format of its extension, also .json or .links. Twice for a file a language.",
         show_default="stdout",
     ),
+    WRITTEN,
 ]
 MinConfidence = Annotated[
     float, Option(min=0, max=1, help="Leave out links that are less likely to be right.")
 ]
-Translation = Annotated[Path | None, Option(help="With --lines: a translation of each line, for BLEU.")]
+Translation = Annotated[Path | None, Option(help="With --lines: a translation of each line, for BLEU."), READ]
 
 
 def align(
-    source: Annotated[str, Argument(help="A document, or a folder of them.")],
-    target: Annotated[str, Argument(help="Its translation, or a folder of those.")],
+    source: Annotated[str, Argument(help="A document, or a folder of them."), READ],
+    target: Annotated[str, Argument(help="Its translation, or a folder of those."), READ],
     output: Outputs = None,
     output_format: options.OutputFormat = None,
     source_lang: options.SourceLang = None,
@@ -39,8 +41,10 @@ def align(
     ] = False,
     min_confidence: MinConfidence = 0.0,
     method: Annotated[str | None, Option(help="learned or fusion.", show_default="learned")] = None,
-    fitted: Annotated[Path | None, Option(help="Weights from `aligner fit`.")] = None,
-    anchors: Annotated[Path | None, Option(help="Links to keep as given, one a line: [0, 1]:[2].")] = None,
+    fitted: Annotated[Path | None, Option(help="Weights from `aligner fit`."), READ] = None,
+    anchors: Annotated[
+        Path | None, Option(help="Links to keep as given, one a line: [0, 1]:[2]."), READ
+    ] = None,
     source_translation: Translation = None,
     target_translation: Translation = None,
     by_content: Annotated[
@@ -77,7 +81,14 @@ def align(
     with showing_progress() as progress:
         if are_folders:
             summary = align_folders(
-                Path(source), Path(target), files, by_content=by_content, ray=ray, progress=progress, **common
+                Path(source),
+                Path(target),
+                files,
+                by_content=by_content,
+                ray=ray,
+                other_inputs=list(filter(None, (settings, fitted))),
+                progress=progress,
+                **common,
             )
         else:
             summary = align_files(
@@ -94,8 +105,8 @@ def align(
 
 
 def mine(
-    source: Annotated[str, Argument(help="A document in one language.")],
-    target: Annotated[str, Argument(help="Comparable text in another, in any order.")],
+    source: Annotated[str, Argument(help="A document in one language."), READ],
+    target: Annotated[str, Argument(help="Comparable text in another, in any order."), READ],
     output: Outputs = None,
     output_format: options.OutputFormat = None,
     source_lang: options.SourceLang = None,
@@ -131,6 +142,8 @@ def mine(
 
 
 def _summarize(summary: "Summary") -> None:
+    from aligner.alignment.files import NO_DOCUMENT
+
     for name, stats in summary.documents.items():
         say(
             f"{name}: {stats.links:,} links, {stats.accepted:,} accepted; {stats.source_only:,} source and "
@@ -143,6 +156,8 @@ def _summarize(summary: "Summary") -> None:
         say(f"{summary.not_carried:,} one-sided links are left out: the output's format cannot carry them.")
     for path in summary.unpaired:
         say(f"{path} has no counterpart, and was not aligned.")
+    for path in summary.not_documents:
+        say(f"{path} is {NO_DOCUMENT}, and was left out.")
     say(summary.signature)
     for failure in summary.failures:
         say(f"aligner: {failure}")

@@ -1,10 +1,12 @@
 import json
+import re
 import subprocess
+import sys
 from pathlib import Path
 
 import pytest
 
-from aligner import InputError
+from aligner import InputError, align
 from aligner.alignment import files
 from aligner.formats import read_corpus
 
@@ -47,7 +49,7 @@ def test_a_tmx_names_its_document_and_counts_what_it_cannot_carry(run, story, ba
     assert (first.pair.target, first.field("document")) == (bakery[1][0], "a.en")
     assert first.number("score") > 0.9 and 0.5 < first.number("confidence") <= 1
     assert (
-        'xml:lang="EN-gb"' in Path("out.tmx").read_text() and "creationdate=" in Path("out.tmx").read_text()
+        'xml:lang="en-GB"' in Path("out.tmx").read_text() and "creationdate=" in Path("out.tmx").read_text()
     )
 
 
@@ -57,9 +59,32 @@ def test_mine_and_lexicon(run, story):
     assert "butter\t黄油\t1" in run("lexicon out.tsv").stdout.splitlines()
 
 
-def test_an_input_is_never_overwritten(run, story):
+@pytest.mark.parametrize(
+    "line",
+    [
+        "align a.en a.zh -o a.en -o b.zh",
+        "mine a.en a.zh -o b.en -o a.zh",
+        "mine a.en a.zh --settings kept.json -o kept.json",
+        *(
+            f"align a.en a.zh --lines --{option} kept.json -o kept.json"
+            for option in ("settings", "fitted", "anchors", "source-translation", "target-translation")
+        ),
+    ],
+)
+def test_an_input_is_never_overwritten(run, story, line):
+    write("kept.json", ["{}"])
     with pytest.raises(InputError, match="also an input"):
-        run("align a.en a.zh -o a.en -o b.zh")
+        run(line)
+
+
+@pytest.mark.parametrize(
+    "output",
+    ["x.docx", "x.tmx --output-format json", "x.json --output-format links", "x.links --output-format tsv"],
+)
+def test_a_name_that_promises_another_format_is_refused(run, story, output):
+    with pytest.raises(InputError, match=r"format of|its name says"):
+        run(f"align a.en a.zh -o {output}")
+    assert not list(Path().glob("x.*"))
 
 
 def test_a_bad_gold_line_is_named(run, story):
@@ -90,6 +115,69 @@ def test_an_unreadable_document_stops_no_other(run, folders):
     result = run("align en zh --lines -o all.tsv")
     assert result.exit_code == 1 and "notes.docx" in result.stderr
     assert len(rows("all.tsv")) == 22
+
+
+def test_files_that_are_no_documents_are_listed(run, folders):
+    names = ["en/b.rtf", "zh/b.rtf", "en/more/c.text"]
+    for name in [*names, "en/.DS_Store"]:
+        write(name, ["Hello."])
+    Path("en/linked").symlink_to(Path("zh").absolute())
+    result = run("align en zh --lines -o all.tsv")
+    listed = [line.split()[0] for line in result.stderr.splitlines() if "was left out" in line]
+    assert (result.exit_code, listed) == (0, sorted([*names, "en/linked"]))
+
+
+@pytest.mark.parametrize(
+    ("output", "cause"),
+    [
+        ("en/notes.txt", "also an input"),
+        ("out --output-format json --settings out/comet.en.txt.json", "also an input"),
+        ("en/all.txt", "a later run"),
+        ("en/all.en -o zh/all.zh", "a later run"),
+        ("zh/out --output-format txt", "a later run"),
+    ],
+)
+def test_an_output_neither_replaces_an_input_nor_becomes_one(run, folders, output, cause):
+    write("out/comet.en.txt.json", ["{}"])
+    with pytest.raises(InputError, match=cause):
+        run(f"align en zh --lines -o {output}")
+
+
+@pytest.fixture
+def mixed_folders(folders):
+    write("en/ferry.txt", ["The ferry leaves the harbour at seven every morning."])
+    write("zh/ferry.txt", ["Le bateau quitte le port à sept heures chaque matin."])
+    write("en/title.txt", ["Menu"])
+    write("zh/title.txt", ["Menu du jour"])
+
+
+@pytest.mark.parametrize("name", ["all.tsv", "all.jsonl"])
+def test_each_row_names_the_languages_of_its_document(run, mixed_folders, name):
+    run(f"align en zh --lines -o {name}")
+    assert {tuple(map(row.field, ("document", "source_lang", "target_lang"))) for row in rows(name)} == {
+        ("Bakery.en.txt", "en", "zh"),
+        ("comet.en.txt", "en", "zh"),
+        ("ferry.txt", "en", "fr"),
+        ("title.txt", "en", "fr"),
+    }
+
+
+def test_each_unit_carries_the_languages_of_its_document(run, mixed_folders):
+    run("align en zh --lines -o all.tmx")
+    assert re.findall('xml:lang="(.*?)"', Path("all.tmx").read_text()) == ["en", "zh"] * 22 + ["en", "fr"] * 2
+    with pytest.raises(InputError, match="one pair of languages"):
+        run("align en zh --lines -o all.en -o all.zh")
+
+
+def test_a_small_alignment_and_mining_import_neither_faiss_nor_torch(bakery):
+    """On macOS the two abort a process that holds both."""
+    align(*bakery)  # the encoder is converted by now
+    script = f"""
+import sys, aligner
+assert aligner.align(*{bakery}).pairs and aligner.mine(*{bakery}).pairs
+print(sorted({{"faiss", "torch"}} & sys.modules.keys()))
+"""
+    assert subprocess.check_output([sys.executable, "-c", script], text=True) == "[]\n"
 
 
 def test_a_stopped_run_goes_on_unless_its_settings_changed(run, folders, monkeypatch):
