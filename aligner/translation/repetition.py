@@ -4,7 +4,10 @@ import regex
 
 # Figures stay, because they are all that tells the items of `1月、2月、3月` apart.
 _NOT_LETTERS_OR_FIGURES = regex.compile(r"[^\p{L}\p{Nd}]+")
-_THRICE = regex.compile(r"(\p{Han}|.{2,60}?)\1\1")
+_THRICE = regex.compile(r"(\p{Han}|.{2,60}?)\1{2,}")
+# Two letters come three times by chance, as in "ma maman", so they count only as whole words.
+_BY_CHANCE = regex.compile(r"\p{Ll}{6}|\d+")
+_SHORT_WORD_THRICE = regex.compile(r"\b(\p{Ll}{2})(?:\W+\1\b){2}")
 # Laughter and Chinese numerals repeat a syllable, whatever the source does.
 _RIGHTLY_REPEATED = regex.compile(
     r"(?i)(?:[哈呵嘿嘻呜嗚啦はハ하零一二三四五六七八九]|h[aeio]|j[ae]|х[аеи]){2,8}"
@@ -23,19 +26,19 @@ def without_echo(source: str, output: str, *, is_complete: bool) -> str | None:
     if not echo or not echo["phrase"].startswith(echo["rest"]):
         return None
     is_idiom = _REDUPLICATION.fullmatch(output) or _RIGHTLY_REPEATED.fullmatch(_bare(output))
-    if (is_idiom and is_complete) or _SAID_TWICE.search(source) or _has_triple(_bare(source)):
+    if (is_idiom and is_complete) or _SAID_TWICE.search(source) or _triples(source):
         return None
     return echo["phrase"] + (echo["mark"] if is_complete and not echo["rest"] else "")
 
 
 def loops(source: str, output: str) -> bool:
     """Whether the output has something three times in a row, and the source has not."""
-    return _has_triple(_bare(output), spared=_RIGHTLY_REPEATED) and not _has_triple(_bare(source))
+    return not all(map(_RIGHTLY_REPEATED.fullmatch, _triples(output))) and not _triples(source)
 
 
-def _has_triple(bare: str, spared: regex.Pattern[str] | None = None) -> bool:
-    triples = (found[0] for found in _THRICE.finditer(bare))
-    return any(not each.isdecimal() and not (spared and spared.fullmatch(each)) for each in triples)
+def _triples(text: str) -> list[str]:
+    runs = [found[0] for found in _THRICE.finditer(_bare(text)) if not _BY_CHANCE.fullmatch(found[0])]
+    return runs + [_bare(found[0]) for found in _SHORT_WORD_THRICE.finditer(text.casefold())]
 
 
 def _bare(text: str) -> str:
