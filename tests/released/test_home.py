@@ -68,8 +68,6 @@ def check(http, then):
         "align",
         "mine",
         "tsv",
-        "trados",
-        "xlsx",
         "finetune",
         "failed",
         "cancelled",
@@ -84,6 +82,23 @@ def test_requests_are_answered_as_they_were(http, released, topic):
     # The second round meets whatever the first one has migrated.
     for then in replies * 2:
         check(http, then)
+
+
+@pytest.mark.parametrize(("name", "count"), [("trados", 8), ("xlsx", 10)])
+def test_a_file_that_is_now_read_as_other_pairs_has_the_right_verdict_on_each(http, released, name, count):
+    """The released version took a Trados unit for one pair, and passed over a sheet without a header."""
+    path = f"/jobs/{released['jobs'][name]}"
+    pairs = parsed(http.get(f"{path}/download?part=all&format=jsonl").content)
+    assert len(pairs) == count
+    assert {pair["source"]: pair["reasons"] for pair in pairs if not pair["accepted"]} == {
+        "The train to the coast leaves from the last platform.": ["low_score"],
+        "Bake the loaf for 40 minutes.": ["numbers"],
+    }
+    for counts in (http.get(f"{path}/report").json(), http.get(path).json()["summary"]):
+        assert (counts["total"], counts["accepted"]) == (count, count - 2)
+    kept = str(parsed(http.get(f"{path}/download").content))
+    for pair in pairs:
+        assert (pair["source"] in kept) == pair["accepted"]
 
 
 def test_the_queued_job_runs_to_its_end_and_no_other_runs_again(released, serving):
