@@ -51,8 +51,9 @@ def realigned(rows: Sequence[Row], stretch: range, options: Mapping[str, Any], p
         row = row_of(pair, source, target)
         if kept := fixed.get(pair.link):
             # Scores that were given to the stand-in for a deleted sentence are not this row's.
-            rescored = replace(kept, scores=row.scores, corrected=False) if row.texts == kept.texts else kept
-            row = replace(rescored, settled=True)
+            if (pair.source, pair.target) == kept.texts:
+                kept = replace(kept, scores=row.scores, corrected=False)
+            row = replace(kept, settled=True)
         new.append(row)
     return Splice(stretch.start, len(stretch), new)
 

@@ -1,6 +1,7 @@
 """Only the user closes the editor, and typing changes a text and nothing else."""
 
 import pytest
+from aligner.app.review.store import reviewed_alignment
 from playwright.sync_api import expect
 
 from .driving import LETTERS, press, retype, saved, shown
@@ -118,14 +119,14 @@ def test_typing_survives_scrolling_and_a_lost_focus(open_tab, new_job, client):
     assert saved(page, client).startswith("S0mxmxmxmx:t0 S1:t1 ")
 
 
-def test_a_correction_approves_no_link_and_drops_no_sure_one(open_tab, new_job, client):
+def test_a_correction_approves_no_link_and_drops_no_sure_one(open_tab, new_job, client, home):
     job = new_job([(["A"], ["a"], 0.99), (["B"], ["b"], 0.7), (["C"], ["c"], 0.99, "numbers", "low_score")])
     page = open_tab(job)
 
     def exported():
         saved(page, client)
-        pairs = client.get(f"/jobs/{job}/download?format=json").json()["pairs"]
-        return [(pair["source"], pair["confidence"], pair["accepted"], pair["score"]) for pair in pairs]
+        pairs = reviewed_alignment(home / "jobs" / job).pairs
+        return [(pair.source, pair.confidence, pair.accepted, pair.score) for pair in pairs]
 
     for text in "XYZ":
         retype(page, text)
