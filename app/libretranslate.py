@@ -12,7 +12,7 @@ from aligner.memory import search
 from aligner.memory.lookup import MAX_MATCHES, looking_up
 from aligner.progress import Progress
 from aligner.text.detection import detect
-from aligner.text.languages import UNDETERMINED
+from aligner.text.languages import UNDETERMINED, canonical
 from aligner.translation.markup import Page
 from aligner.translation.translate import likely_source, translate
 from aligner.validation import validated
@@ -53,7 +53,7 @@ async def post_translate(request: Request) -> Reply:
     asked = validated(Translate, await _parameters(request))
     texts = [asked.q] if isinstance(asked.q, str) else asked.q
     source, target = (
-        None if asked.source.lower() == "auto" else from_code(asked.source),
+        None if asked.source.lower() == "auto" else canonical(from_code(asked.source)),
         from_code(asked.target),
     )
     pages = None
@@ -122,7 +122,7 @@ def _parsed(texts: list[str]) -> tuple[list[Page], list[str]]:
 
 
 def _translated(texts: list[str], source: str, target: str, progress: Progress) -> list[str]:
-    if source in (target, UNDETERMINED):
+    if source in (canonical(target), UNDETERMINED):
         return texts
     result = translate(texts, source_lang=source, target_lang=target, max_matches=0, progress=progress)
     if result.warning:  # this protocol cannot say that only a part is translated
@@ -130,7 +130,8 @@ def _translated(texts: list[str], source: str, target: str, progress: Progress) 
     return list(result.translation)
 
 
-def _detected_for(texts: list[str], target: str) -> str:
+def _detected_for(texts: list[str], target_lang: str) -> str:
+    target = canonical(target_lang)
     if detect(texts) == target and detection(texts, target)["confidence"] > 50:
         return target  # a client that translates whatever it meets gets such text back as it is
     with looking_up(True, None, target) as lookup:

@@ -7,7 +7,7 @@ from langcodes.registry_parser import parse_registry
 from typing_extensions import TypedDict
 
 from aligner.memory import list_memories
-from aligner.text.languages import UNDETERMINED, base_language, canonical
+from aligner.text.languages import UNDETERMINED, base_language
 from aligner.translation.registry import default_names
 from aligner.translation.source_language import probability_of
 
@@ -27,7 +27,8 @@ class Language(TypedDict):
 
 
 def from_code(code: str) -> str:
-    return canonical("zh-Hant" if code.strip().lower() == "zt" else code)
+    """A BCP 47 code, with its region, by which memories choose among translations."""
+    return "zh-Hant" if code.strip().lower() == "zt" else code
 
 
 def detection(texts: list[str], lang: str) -> Detection:

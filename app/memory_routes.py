@@ -16,6 +16,7 @@ from aligner import memory
 from aligner.formats.corpus_input import CorpusInput
 from aligner.memory.lookup import DEFAULT_MATCHES, DEFAULT_MIN_SCORE, MAX_MATCHES
 from aligner.memory.parts import UnknownMemoryError
+from aligner.pair import Pair
 from aligner.progress import Progress
 
 from .jobs.results import job_pairs
@@ -33,6 +34,7 @@ _JOB_ERRORS: dict[int | str, dict[str, Any]] = {
 }
 # An import's size is not known in advance, so it counts as this many sentences.
 _IMPORT_WEIGHT = 100
+_INCLUDE_REJECTED = "Also take the pairs that are marked as rejected"
 
 
 class _Languages(StrictBody):
@@ -40,11 +42,19 @@ class _Languages(StrictBody):
     target_lang: str | None = None
 
 
-class MemoryPairs(_Languages):
-    pairs: Many[GivenPair]
+class _Import(StrictBody):
+    include_rejected: bool = Field(default=False, description=_INCLUDE_REJECTED)
 
 
-class MemoryJob(StrictBody):
+class JudgedPair(GivenPair):
+    accepted: bool | None = Field(default=None, description="A pair with `false` is left out")
+
+
+class MemoryPairs(_Import, _Languages):
+    pairs: Many[JudgedPair]
+
+
+class MemoryJob(_Import):
     job: str = Field(description="The id of a finished align, mine or filter job")
 
 
@@ -93,9 +103,14 @@ async def post_pairs(
     """Creates the memory if need be. Languages that are left out are detected."""
 
     def work(progress: Progress) -> memory.Imported:
-        pairs = [(pair.source, pair.target) for pair in body.pairs]
+        pairs = [Pair(pair.source, pair.target, accepted=pair.accepted) for pair in body.pairs]
         return memory.import_pairs(
-            name, pairs, source_lang=body.source_lang, target_lang=body.target_lang, progress=progress
+            name,
+            pairs,
+            source_lang=body.source_lang,
+            target_lang=body.target_lang,
+            include_rejected=body.include_rejected,
+            progress=progress,
         )
 
     return await run_for(request, work, _IMPORT_WEIGHT)
@@ -110,6 +125,7 @@ async def post_files(
     target_lang: Annotated[str | None, Form()] = None,
     encoding: Annotated[str | None, Form(description="Where the detected one is wrong")] = None,
     columns: Annotated[str | None, Form(description="The source's and the target's: en,zh or 2,3")] = None,
+    include_rejected: Annotated[bool, Form(description=_INCLUDE_REJECTED)] = False,
 ) -> memory.Imported:
     """One file, or two line-aligned ones. If it fails, nothing is imported."""
     names = [column.strip() for column in columns.split(",")] if columns else None
@@ -119,18 +135,25 @@ async def post_files(
             paths = save_uploads(files, Path(folder))
             corpus = CorpusInput(paths, source_lang, target_lang, encoding, columns=names)
             with naming(paths, map(shown_name, files)):
-                return memory.import_corpus(name, corpus, progress)
+                return memory.import_corpus(name, corpus, progress, include_rejected=include_rejected)
 
     return await run_for(request, work, _IMPORT_WEIGHT)
 
 
 @router.post("/{name}/job", responses=_JOB_ERRORS, summary="Import a finished job's pairs")
 async def post_job(request: Request, name: str, body: MemoryJob) -> memory.Imported:
-    """The pairs that a filter job kept, or an alignment's links as they were reviewed."""
+    """The pairs that the filter accepted, and those that a review confirmed."""
 
     def work(progress: Progress) -> memory.Imported:
         with job_pairs(body.job) as (source, target, pairs):
-            return memory.import_pairs(name, pairs, source_lang=source, target_lang=target, progress=progress)
+            return memory.import_pairs(
+                name,
+                pairs,
+                source_lang=source,
+                target_lang=target,
+                include_rejected=body.include_rejected,
+                progress=progress,
+            )
 
     return await run_for(request, work, _IMPORT_WEIGHT)
 

@@ -28,12 +28,12 @@ class _Judged(StrictBody):
     target_lang: str | None = _LANG
     weights: Weights | None = None
     threshold: float | None = Field(
-        default=None, ge=0, description="The lowest score accepted: 0.9 by default"
+        default=None,
+        ge=0,
+        description="The lowest score accepted: 0.9 by default, and 0.66 with real translations",
     )
     rules: Rules | bool | None = Field(default=None, description="Changes to the rules; false turns all off")
-    bleu_model: str | None = Field(
-        default=None, description="A model from GET /models to translate for BLEU; needs a lower threshold"
-    )
+    bleu_model: str | None = Field(default=None, description="A model from GET /models to translate for BLEU")
     fast: bool = Field(
         default=False, description="Estimate the scores of clear pairs; changes a few verdicts"
     )

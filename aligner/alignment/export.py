@@ -6,7 +6,6 @@ from contextlib import contextmanager
 from dataclasses import asdict, fields
 
 from aligner.alignment.results import AlignedPair, Alignment
-from aligner.errors import InputError
 from aligner.formats import open_output, write_corpus
 from aligner.formats.gold import LINK_EXTENSIONS, format_links
 from aligner.formats.output import check_named_format
@@ -36,12 +35,8 @@ def alignment_writer(
     With `language_fields`, each pair also names its own in two fields.
     """
     suffix = f".{format.lower()}" if format else extension(paths[0])
-    is_whole = len(paths) == 1 and suffix in ONE_DOCUMENT_EXTENSIONS
-    for path in paths:
-        if extension(path) in LINK_EXTENSIONS and not (is_whole and suffix in LINK_EXTENSIONS):
-            raise InputError(f"{path} would not hold bare links, as its name says; give it another name")
-    if is_whole:
-        check_named_format(paths[0], suffix, *LINK_EXTENSIONS)
+    if len(paths) == 1 and suffix in ONE_DOCUMENT_EXTENSIONS:
+        check_named_format(paths[0], *(LINK_EXTENSIONS if suffix in LINK_EXTENSIONS else [suffix]))
         with open_output(paths[0]) as file:
 
             def write_whole(alignment: Alignment, document: str) -> int:

@@ -6,7 +6,7 @@ from typing import Annotated
 from typer import Argument, Option
 
 from aligner.cli import corpus_options, options, training_options
-from aligner.cli.console import say, showing_progress
+from aligner.cli.console import say, say_caveats, showing_progress
 from aligner.cli.files import READ
 from aligner.cli.training_options import options_among, pairs_in, setting, summarize
 
@@ -58,6 +58,7 @@ def select(
     inputs: corpus_options.Inputs = None,
     output: corpus_options.Outputs = None,
     lines: Annotated[bool, Option("--lines", help="The sample has one sentence a line already.")] = False,
+    include_rejected: corpus_options.IncludeRejected = False,
     source_lang: options.SourceLang = None,
     target_lang: options.TargetLang = None,
     columns: corpus_options.Columns = None,
@@ -72,9 +73,16 @@ def select(
     text = _read(sample, lines, None)
     with showing_progress() as progress:
         result = select(
-            corpus, output or "-", sample=text, best=best, format=output_format, progress=progress
+            corpus,
+            output or "-",
+            sample=text,
+            best=best,
+            include_rejected=include_rejected,
+            format=output_format,
+            progress=progress,
         )
     say(f"Kept {result.kept:,} of {result.total:,} pairs, by their {result.side} side.")
+    say_caveats(result.rejected, result.warnings)
 
 
 def distill(

@@ -34,7 +34,9 @@ def calibrate(
     from aligner.cli.criteria import criteria_from
     from aligner.filtering import calibration
     from aligner.filtering.settings_file import write_settings
+    from aligner.formats.output import check_named_format
 
+    check_named_format(output, ".json")  # now, and not only after the scoring
     corpus = corpus_options.corpus_input(inputs, (source_lang, target_lang), encoding, input_format, columns)
     criteria = criteria_from(settings, weights, None, rule, bleu_model)
     with showing_progress() as progress:

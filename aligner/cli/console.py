@@ -2,7 +2,7 @@
 
 import sys
 import time
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 
 from aligner.progress import Progress
@@ -12,6 +12,13 @@ _SECONDS_BETWEEN_LOG_LINES = 10
 
 def say(message: str) -> None:
     print(message, file=sys.stderr)
+
+
+def say_caveats(rejected: int, warnings: Iterable[str]) -> None:
+    for warning in warnings:
+        say(f"Warning: {warning}")
+    if rejected:
+        say(f"Left out {rejected:,} marked as rejected; --include-rejected takes such pairs too.")
 
 
 @contextmanager

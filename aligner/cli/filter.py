@@ -76,7 +76,7 @@ def cut(
     files = CorpusOutput(output or "-", rejected, report, output_format, all_pairs=all_pairs)
     criteria = criteria_from(settings, weights, None, None)
     if settings and threshold is None and best is None:
-        threshold = criteria.threshold
+        threshold = criteria.threshold_for()
     new_weights = criteria.weights if settings or weights else None
     with showing_progress() as progress:
         result = cut_corpus(

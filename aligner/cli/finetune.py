@@ -5,7 +5,7 @@ from typing import Annotated
 from typer import Argument, Option
 
 from aligner.cli import corpus_options, options, training_options
-from aligner.cli.console import showing_progress
+from aligner.cli.console import say_caveats, showing_progress
 from aligner.cli.files import READ
 from aligner.cli.training_options import options_among, pairs_in, setting, summarize
 
@@ -32,6 +32,7 @@ def finetune(
         Option(help="Pairs from `aligner backtranslate`: trained on, and never held out. Repeatable."),
         READ,
     ] = None,
+    include_rejected: corpus_options.IncludeRejected = False,
     source_lang: options.SourceLang = None,
     target_lang: options.TargetLang = None,
     columns: corpus_options.Columns = None,
@@ -78,11 +79,13 @@ def finetune(
             source_lang=corpus.source_lang,
             target_lang=corpus.target_lang,
             options=training,
+            include_rejected=include_rejected,
             make_default=promote,
             overwrite=overwrite,
             progress=stack.enter_context(showing_progress()),
         )
 
+    say_caveats(0, corpus.warnings)
     report = result.report
     warning = f"Warning: {name} scores below {report.base}. Filter the corpus, or lower --learning-rate."
     summarize(result, warning if report.after.chrf < report.before.chrf else None)

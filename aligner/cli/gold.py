@@ -39,8 +39,9 @@ def fit(
     from aligner.alignment.fitting import fit_weights
     from aligner.formats import open_output
     from aligner.formats.gold import read_gold_folder
-    from aligner.formats.output import refuse_overwriting
+    from aligner.formats.output import check_named_format, refuse_overwriting
 
+    check_named_format(output, ".npz")
     refuse_overwriting(
         (path for each in folders for path in each.glob("*") if path.suffix != ".npz"), [output]
     )

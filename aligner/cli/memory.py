@@ -5,7 +5,8 @@ from typing import Annotated
 from typer import Argument, Option, Typer
 
 from aligner.cli import corpus_options, options
-from aligner.cli.console import say, showing_progress
+from aligner.cli.console import say, say_caveats, showing_progress
+from aligner.cli.files import guarded
 from aligner.errors import InputError
 
 app = Typer(no_args_is_help=True, help="Import, list, search, export and delete translation memories.")
@@ -18,10 +19,12 @@ Language = Annotated[str | None, Option(help="A BCP 47 code.")]
 
 
 @app.command("import")
+@guarded
 def import_(
     name: Name,
     inputs: corpus_options.Inputs = None,
     job: Annotated[str | None, Option(help="A finished job's id, in place of files.")] = None,
+    include_rejected: corpus_options.IncludeRejected = False,
     source_lang: options.SourceLang = None,
     target_lang: options.TargetLang = None,
     columns: corpus_options.Columns = None,
@@ -39,16 +42,24 @@ def import_(
         if job:
             job_pairs = import_module("aligner.app.jobs.results").job_pairs
             with job_pairs(job) as (source, target, pairs):
-                done = import_pairs(name, pairs, source_lang=source, target_lang=target, progress=progress)
+                done = import_pairs(
+                    name,
+                    pairs,
+                    source_lang=source,
+                    target_lang=target,
+                    include_rejected=include_rejected,
+                    progress=progress,
+                )
         else:
             given = corpus_options.corpus_input(
                 inputs, (source_lang, target_lang), encoding, input_format, columns
             )
-            done = import_corpus(name, given, progress)
+            done = import_corpus(name, given, progress, include_rejected=include_rejected)
     say(
         f"{name}, {done.source_lang} and {done.target_lang}: {done.added:,} added, "
         f"{done.known:,} there already, {done.skipped:,} skipped as empty or malformed."
     )
+    say_caveats(done.rejected, done.warnings)
 
 
 @app.command("list")
@@ -61,6 +72,7 @@ def list_() -> None:
 
 
 @app.command()
+@guarded
 def search(
     text: str,
     source_lang: Language = None,
@@ -85,6 +97,7 @@ def search(
 
 
 @app.command()
+@guarded
 def export(
     name: Name,
     output: options.Output = "-",

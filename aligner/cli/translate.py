@@ -37,8 +37,10 @@ def translate(
     """Translate a document: exact matches from the memory, and the rest sentence by sentence."""
     import aligner
     from aligner.formats import open_output, read_document, read_lines
+    from aligner.formats.output import check_named_format
     from aligner.translation.glossary import read_glossary
 
+    check_named_format(output)
     terms = read_glossary(glossary, source_lang, target_lang) if glossary else []
     with open_output(output) as stream, showing_progress() as progress:
         texts = read_lines(file, encoding) if lines else [read_document(file, encoding).removesuffix("\n")]

@@ -107,13 +107,14 @@ def _from_labels(judge: Judge, labelled: Sequence[tuple[Pair, bool]], progress: 
     start = judge.criteria
     alone = [trial(name, Weights(**{other: other == name for other in SIGNALS})) for name in SIGNALS]
     found = trial("fused", best_weights(parts[~held], good[~held], start.weights))
+    before = start.threshold_for(has_translation=any(pair.has_translation for pair in pairs))
     criteria = start.model_copy(update={"weights": found.weights, "threshold": found.threshold})
     return Labelled(
         criteria,
         replace(judge, criteria=criteria).signature(bleu_source(pairs)),
         int((~held).sum()),
         int(held.sum()),
-        [*alone, found, trial("before", start.weights, start.threshold)],
+        [*alone, found, trial("before", start.weights, before)],
     )
 
 

@@ -48,7 +48,7 @@ def filter_corpus(
         raise InputError("a run with the rules alone has no scores to write")
 
     def sorter(stack: ExitStack, opened: Corpus) -> Sorter:
-        report = Report(criteria.threshold, criteria.weights.total)
+        report = Report(usual_threshold(criteria, opened), criteria.weights.total)
         return Sorter(stack, opened, output, () if rules_only else SCORE_FIELDS, report)
 
     beside = None if rules_only else output.files[0]
@@ -111,6 +111,11 @@ def survey(corpus: Corpus, criteria: Criteria) -> tuple[list[Record], Judge, lis
     corpus.source_lang = corpus.source_lang or judge.source_lang
     corpus.target_lang = corpus.target_lang or judge.target_lang
     return head, judge, warnings
+
+
+def usual_threshold(criteria: Criteria, corpus: Corpus) -> float:
+    """The one threshold to show for a corpus, of which only some pairs may have translations."""
+    return criteria.threshold_for(has_translation=any("translation" in name for name in corpus.pair_fields))
 
 
 @dataclass(frozen=True)

@@ -56,7 +56,7 @@ def probability_accepted(outputs: Floats, criteria: Criteria) -> Floats:
     centre, scale = outputs[:, :4].T, np.exp(outputs[:, 4:].T)
     # The errors are taken as logistic, and those of the three parts as moving together.
     fuse, rule = criteria.weights.fuse, criteria.rules.incomplete
-    probability = sigmoid((fuse(*centre[:3]) - criteria.threshold) / fuse(*scale[:3]))
+    probability = sigmoid((fuse(*centre[:3]) - criteria.threshold_for()) / fuse(*scale[:3]))
     if rule:
         least = log(max(rule.min_probability, 1e-9) / max(1 - rule.min_probability, 1e-9))
         probability *= np.where(centre[1] >= MIN_COSINE, sigmoid((centre[3] - least) / scale[3]), 1)
@@ -70,7 +70,7 @@ def describe(
     glossed = {
         index: (pair.source.strip(), pair.target.strip())
         for index, pair in enumerate(pairs)
-        if not (pair.source_translation or pair.target_translation)
+        if not pair.has_translation
     }
     with EmbeddingStore(encoder) as store:
         store.add((text for texts in glossed.values() for text in texts), progress)

@@ -2,6 +2,7 @@
 
 from collections.abc import Sequence
 from dataclasses import replace
+from typing import Any
 
 from aligner.errors import InputError
 from aligner.model_cache import fingerprint
@@ -28,7 +29,8 @@ def with_translations(
             texts, source_lang=origin, target_lang=goal, model=model, memory=False, progress=progress
         ).translation
         for index, text in zip(lacking, made, strict=True):
-            filled[index] = replace(filled[index], **{field: text})
+            change: dict[str, Any] = {field: text}
+            filled[index] = replace(filled[index], **change)
     return filled
 
 

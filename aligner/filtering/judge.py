@@ -80,11 +80,15 @@ class Judge:
 
             bleu_source = model_signature(model)
         if bleu_source:
+            thresholds = (
+                self.criteria.threshold_for(has_translation=kind != "gloss")
+                for kind in bleu_source.split("+")
+            )
             parts |= {
                 "encoder": f"{self.encoder}@{load_encoder(self.encoder).revision[:8]}",
                 "bleu": bleu_source,
                 "weights": ",".join(f"{name}={weight:g}" for name, weight in self.criteria.weights),
-                "threshold": f"{self.criteria.threshold:g}",
+                "threshold": "+".join(dict.fromkeys(f"{threshold:g}" for threshold in thresholds)),
             }
             if self.criteria.fast:
                 parts["fast"] = early_weights(load_encoder(self.encoder)).digest
@@ -112,7 +116,7 @@ class Judge:
                     (text.strip() for pair in left.values() for text in (pair.source, pair.target)), report
                 )
                 measured |= {index: self._measure(pair, store) for index, pair in left.items()}
-            verdicts += [self._verdict(*measured[index]) for index in range(len(part))]
+            verdicts += [self._verdict(pair, *measured[index]) for index, pair in enumerate(part)]
             progress("Scoring", len(verdicts), len(pairs))
         return verdicts
 
@@ -129,10 +133,10 @@ class Judge:
         )
         return Scores.of(self.criteria.weights, *parts), complete
 
-    def _verdict(self, scores: Scores, complete: float) -> Verdict:
+    def _verdict(self, pair: Pair, scores: Scores, complete: float) -> Verdict:
         rule = self.criteria.rules.incomplete
         objections = {
-            LOW_SCORE: scores.score < self.criteria.threshold,
+            LOW_SCORE: scores.score < self.criteria.threshold_for(has_translation=pair.has_translation),
             "incomplete": rule and complete < rule.min_probability,
         }
         return Verdict(scores, tuple(code for code, objects in objections.items() if objects))
@@ -146,7 +150,5 @@ def _report_part(
 
 def bleu_source(pairs: Sequence[Pair]) -> str:
     """What the BLEU term of these pairs is computed from, for the signature."""
-    kinds = {
-        "translations" if pair.source_translation or pair.target_translation else "gloss" for pair in pairs
-    }
+    kinds = {"translations" if pair.has_translation else "gloss" for pair in pairs}
     return "+".join(sorted(kinds)) or "gloss"

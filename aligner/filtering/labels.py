@@ -4,10 +4,9 @@ from collections.abc import Sequence
 
 from aligner.errors import InputError
 from aligner.formats import Record
+from aligner.formats.marks import BOOLEANS
 
-_LABELS = dict.fromkeys(("good", "1", "1.0", "true", "yes"), True) | dict.fromkeys(
-    ("bad", "0", "0.0", "false", "no"), False
-)
+_LABELS = BOOLEANS | {"good": True, "bad": False}
 _NOT_LABELS = ("id", "accepted", "score")
 
 

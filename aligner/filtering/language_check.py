@@ -6,7 +6,14 @@ from collections.abc import Sequence
 from aligner.filtering.rule_settings import WrongLanguage
 from aligner.text import identifier
 from aligner.text.detection import detect, is_plainly_english
-from aligner.text.languages import UNDETERMINED, are_related, base_language, relatives, script_of
+from aligner.text.languages import (
+    UNDETERMINED,
+    are_related,
+    base_language,
+    relatives,
+    script_group,
+    script_of,
+)
 from aligner.text.measures import HAN, count_in_runs
 from aligner.text.scripts import (
     CHINESE_OR_JAPANESE,
@@ -17,7 +24,6 @@ from aligner.text.scripts import (
     script_weights,
 )
 
-_SCRIPT_GROUPS = {"Hans": "Hani", "Hant": "Hani", "Jpan": "Hani", "Kore": "Hang"}
 # Commonly written in a second script, which a bare code does not rule out.
 _SEVERAL_SCRIPTS = frozenset(
     ["az", "bs", "crh", "ha", "kk", "ks", "ku", "mn", "ms", "pa", "sd", "sr", "tk", "tt", "ug", "uz"]
@@ -36,7 +42,7 @@ class LanguageCheck:
         self._language = base_language(lang)
         self._relatives = relatives(lang)
         self._settings = settings
-        script = None if lang == UNDETERMINED else _SCRIPT_GROUPS.get(script_of(lang), script_of(lang))
+        script = None if lang == UNDETERMINED else script_group(lang)
         self._script = script if script in (LATIN, CHINESE_OR_JAPANESE, *SHARED, *SOLE_LANGUAGE) else None
 
     def is_wrong(self, text: str) -> bool:

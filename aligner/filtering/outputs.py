@@ -10,7 +10,7 @@ from aligner.filtering.judge import Verdict
 from aligner.filtering.report import Report
 from aligner.formats import Corpus, Record, open_output, write_corpus
 from aligner.formats.corpus import as_paths, names_corpus
-from aligner.formats.output import refuse_overwriting
+from aligner.formats.output import check_named_format, refuse_overwriting
 from aligner.formats.streams import STANDARD_STREAM, StrPath
 
 MALFORMED = Verdict(None, ("malformed",))
@@ -36,6 +36,8 @@ class CorpusOutput:
             raise InputError(
                 "two line-aligned files have no place for scores; write one file, such as a .tsv"
             )
+        if self.report:
+            check_named_format(self.report, ".html", ".htm")
         refuse_overwriting(inputs, self.files)
 
 
@@ -59,7 +61,7 @@ class Sink:
         self.tally.add(verdict)
 
     def finish(self, signature: str, warnings: Iterable[str] = (), resumed: int = 0) -> CorpusFiltered:
-        stats = self.tally.stats(warnings)
+        stats = self.tally.stats([*warnings, *self._corpus.warnings])
         return CorpusFiltered(self._corpus.source_lang, self._corpus.target_lang, stats, signature, resumed)
 
 
@@ -100,7 +102,7 @@ class Sorter(Sink):
     def add(self, record: Record, verdict: Verdict) -> None:
         super().add(record, verdict)
         if verdict.accepted or self._all_pairs:
-            self._kept.write(record, verdict.fields() if self._annotates else None)
+            self._kept.write(record, verdict.fields() if self._annotates or record.pair.is_rejected else None)
         if self._rejected and not verdict.accepted:
             self._rejected.write(record, verdict.fields())
         if self._page:

@@ -7,6 +7,7 @@ from typing import Literal
 from aligner.errors import InputError
 from aligner.filtering.criteria import Criteria
 from aligner.formats import open_output
+from aligner.formats.output import check_named_format
 from aligner.validation import validated
 
 
@@ -23,5 +24,6 @@ def read_settings(path: Path) -> Criteria:
 
 
 def write_settings(path: Path, criteria: Criteria) -> None:
+    check_named_format(path, ".json")
     with open_output(path) as file:
         file.write(_SettingsFile(**dict(criteria)).model_dump_json(indent=2).encode() + b"\n")

@@ -11,12 +11,13 @@ from contextlib import contextmanager, suppress
 from pathlib import Path
 from typing import IO, Any
 
+from aligner.disk import naming_full_disk
 from aligner.errors import InputError
 from aligner.formats.streams import COMPRESSIONS, STANDARD_STREAM, StrPath, extension
 
 # Extensions that promise a format. Plain text has none, so `.txt`, `.md` and `.en` are not among them.
 _FORMAT_EXTENSIONS = re.compile(
-    r"\.(tsv|tab|csv|(nd)?json|jsonl|parquet|np[yz]|zip|xml|tmx|tbx|sdltm|xlf|(sdl|mq)?xliff|po"
+    r"\.(tsv|tab|csv|(nd)?json|jsonl|parquet|np[yz]|links|gold|zip|xml|tmx|tbx|sdltm|xlf|(sdl|mq)?xliff|po"
     r"|doc[xm]?|xls[xm]?|pptx?|od[tsp]|rtf|pdf|epub|idml|x?html|htm|srt|vtt|ass|ssa)"
 )
 
@@ -87,7 +88,7 @@ def _open_destination(path: StrPath) -> Iterator[IO[bytes]]:
         return
     with _naming_failures(path):
         device = Path(path).open("ab") if is_stream(path) else None  # noqa: SIM115
-    with device or _open_partial(path) as file:
+    with naming_full_disk(Path(path).absolute().parent), device or _open_partial(path) as file:
         yield file
 
 

@@ -8,6 +8,7 @@ from itertools import chain, islice
 from typing import IO, Any, TypeVar
 
 from aligner.errors import InputError
+from aligner.formats.marks import VERDICT_FIELDS, marked_verdict
 from aligner.pair import Pair
 from aligner.text.languages import UNDETERMINED, canonical
 
@@ -25,6 +26,7 @@ class Record:
     payload: Any = None  # the format's own form of the row, for writing it back whole
     malformed: bool = False
     date: datetime | None = None  # when the pair was last changed, in UTC, if the file says so
+    languages: tuple[str, ...] | None = None  # the two codes, where each record has its own
 
     def field(self, name: str) -> str | None:
         """A field as text, spelled alike in all formats (`0.5`, `true`, `a,b`); None if absent or empty."""
@@ -52,6 +54,12 @@ class Corpus:
 
     def __iter__(self) -> Iterator[Record]:
         return self.records
+
+    @property
+    def warnings(self) -> list[str]:
+        if not self.guessed_encoding:
+            return []
+        return [f"the text was read as {self.guessed_encoding}, a guess; if that is wrong, give --encoding"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -98,7 +106,7 @@ class Writer(ABC):
         """Add a record of `like`, or any pair. Of the annotations, those named in `fields` are written.
 
         `languages` are the pair's own, where they may differ from the file's. The annotation `date`, a
-        datetime or None, dates a new TMX unit.
+        datetime or None, dates a new TMX unit. An `accepted` that contradicts a record's mark renews it.
         """
         if languages:
             self._admit(languages)
@@ -109,6 +117,9 @@ class Writer(ABC):
         for name in self.options.fields:
             value = given.get(name, getattr(pair, name) if name in OPTIONAL_PAIR_FIELDS else None)
             values[name] = value.isoformat() if isinstance(value, datetime) else value
+        if payload is not None and pair.accepted not in (None, given.get("accepted", pair.accepted)):
+            assert isinstance(record, Record)
+            values |= {name: given.get(name) for name in VERDICT_FIELDS if name in record.fields}
         if self.holds_dates and payload is None and "date" in given:
             values["date"] = given["date"]
         self.add(pair, payload, values)
@@ -156,7 +167,7 @@ def optional_fields(pair: Pair) -> dict[str, Any]:
 
 
 def make_pair(source: str, target: str, fields: Mapping[str, Any], unit_id: str | None = None) -> Pair:
-    """A pair with the id and the translations that `fields` hold."""
+    """A pair with the id, the translations and the verdict that `fields` hold."""
     if not fields:
         return Pair(source, target, unit_id)
     pair_id = fields.get("id", unit_id)
@@ -166,6 +177,7 @@ def make_pair(source: str, target: str, fields: Mapping[str, Any], unit_id: str 
         pair_id if isinstance(pair_id, int) else as_text(pair_id) or None,
         as_text(fields.get("source_translation")) or None,
         as_text(fields.get("target_translation")) or None,
+        accepted=marked_verdict(as_text(fields.get("accepted")), as_text(fields.get("reasons"))),
     )
 
 

@@ -170,7 +170,8 @@ def _records(
             unpaired |= dict.fromkeys(entry.codes)
         pair = make_pair(texts[0], texts[1], entry.fields, entry.id)
         date = _latest(entry.dates[place] for place in (*places, -1) if place is not None)
-        yield Record(pair, entry.fields, entry.unit, malformed=None in places, date=date)
+        codes = tuple(entry.codes[place] for place in places if place is not None)
+        yield Record(pair, entry.fields, entry.unit, None in places, date, None if None in places else codes)
     if unpaired and not has_pairs:
         raise _which_languages(name, list(unpaired))
 

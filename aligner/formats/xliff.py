@@ -61,8 +61,10 @@ def _between(
     """Each <file> has its own languages. A pair in others than the chosen ones is malformed."""
     for record in records:
         declared, pair = _record_languages(record), record.pair
+        record.languages = (declared[0], declared[1]) if declared[0] and declared[1] else None
         if _is_reversed(declared, chosen):
             record.pair = replace(pair, source=pair.target, target=pair.source)
+            record.languages = record.languages and record.languages[::-1]
         elif not _fit(declared, chosen):
             if _fit(declared, wanted) and not _fit(chosen, wanted):
                 raise InputError(f"{name} has other languages in its first <file>; save each as its own file")
@@ -251,7 +253,7 @@ class XliffWriter(Writer):
     def _write_pending(self) -> None:
         if unit := self._pending:
             element = unit.parse()
-            is_unchanged = len(self._kept) == len(find_segments(element)) and not self.options.fields
+            is_unchanged = len(self._kept) == len(find_segments(element)) and not any(self._kept.values())
             self._units.add(
                 unit.xml if is_unchanged else _rewrite(element, self._kept), unit.container, unit.number
             )

@@ -2,19 +2,23 @@
 
 import sqlite3
 from collections.abc import Iterator
-from contextlib import closing, contextmanager
+from contextlib import closing, contextmanager, suppress
 from pathlib import Path
 
 from filelock import FileLock
 
 from aligner.errors import AlignerError
+from aligner.memory.regions import stored_region
 from aligner.settings import current_settings
 
 # Covers the tables, and how keys and stems are made.
-FORMAT = 1
+FORMAT = 2
 
 # A part is one memory's segments in one pair of languages. Its sides, 0 and 1, serve both directions.
-_SCHEMA = f"""
+# A new file is made in format 1 and then migrated, so that old and new files cannot differ.
+_FORMAT_1 = """
+PRAGMA auto_vacuum = FULL;
+PRAGMA journal_mode = WAL;
 BEGIN;
 CREATE TABLE parts (
     id INTEGER PRIMARY KEY, memory TEXT, lang0 TEXT, lang1 TEXT, code0 TEXT, code1 TEXT,
@@ -28,9 +32,20 @@ CREATE INDEX segments_by_key1 ON segments (part, key1);
 CREATE TABLE postings (
     part INTEGER, side INTEGER, term TEXT, block INTEGER, data BLOB, PRIMARY KEY (part, side, term, block)
 );
-PRAGMA user_version = {FORMAT};
+PRAGMA user_version = 1;
 COMMIT;
 """
+# A segment gains its date, in seconds, and for each side the regions that it was imported under.
+_FORMAT_2 = """
+BEGIN;
+ALTER TABLE segments ADD COLUMN date INTEGER;
+ALTER TABLE segments ADD COLUMN regions0 TEXT;
+ALTER TABLE segments ADD COLUMN regions1 TEXT;
+UPDATE segments SET (regions0, regions1) = (SELECT region(code0), region(code1) FROM parts WHERE id = part);
+PRAGMA user_version = 2;
+COMMIT;
+"""
+_PRIVATE = 0o600
 
 
 def database_path() -> Path:
@@ -45,9 +60,12 @@ def reading() -> Iterator[sqlite3.Connection | None]:
         yield None
         return
     with _connected(path) as database:
+        if 0 < _format(database) < FORMAT:
+            with writing():
+                pass
         database.execute("PRAGMA mmap_size = 2000000000")
         database.execute("BEGIN")
-        yield database if _has_tables(database) else None
+        yield database if _format(database) == FORMAT else None
 
 
 @contextmanager
@@ -55,9 +73,10 @@ def writing() -> Iterator[sqlite3.Connection]:
     """One transaction, after any other writer's."""
     path = database_path()
     path.parent.mkdir(parents=True, exist_ok=True)
+    with suppress(FileExistsError):
+        path.touch(_PRIVATE, exist_ok=False)
     with FileLock(f"{path}.lock"), _connected(path) as database:
-        if not _has_tables(database):
-            database.executescript(f"PRAGMA auto_vacuum = FULL; PRAGMA journal_mode = WAL; {_SCHEMA}")
+        _migrate(database, path)
         database.executescript("PRAGMA secure_delete = ON; PRAGMA cache_size = -64000; BEGIN IMMEDIATE")
         yield database
         database.execute("COMMIT")
@@ -73,11 +92,20 @@ def _connected(path: Path) -> Iterator[sqlite3.Connection]:
         raise AlignerError(f"cannot use {path.name} in ALIGNER_HOME: {error}") from error
 
 
-def _has_tables(database: sqlite3.Connection) -> bool:
+def _migrate(database: sqlite3.Connection, path: Path) -> None:
+    for script in (_FORMAT_1, _FORMAT_2)[_format(database) :]:
+        for file in path.parent.glob(f"{path.name}*"):  # SQLite's log holds text too
+            file.chmod(_PRIVATE)
+        database.create_function("region", 1, stored_region, deterministic=True)
+        database.executescript(script)
+
+
+def _format(database: sqlite3.Connection) -> int:
+    """0 for a file that has no tables yet."""
     version: int = database.execute("PRAGMA user_version").fetchone()[0]
     if version > FORMAT:
         raise AlignerError(
             "the translation memories in ALIGNER_HOME are from a later version of bitext-aligner: "
             "upgrade, or translate with the memory off"
         )
-    return version > 0
+    return version

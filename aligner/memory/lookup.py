@@ -2,17 +2,17 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import contextmanager
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from sqlite3 import Connection
 from typing import NamedTuple
 
 from aligner.errors import InputError
-from aligner.memory import index
+from aligner.memory import index, regions
 from aligner.memory.database import reading
 from aligner.memory.keys import key
 from aligner.memory.parts import Part, between, stored_parts
 from aligner.memory.similarity import BEST_FUZZY_SCORE, similarity, wording
-from aligner.text.languages import canonical
+from aligner.text.languages import canonical, region_of
 
 DEFAULT_MIN_SCORE = 0.7
 DEFAULT_MATCHES, MAX_MATCHES = 3, 50
@@ -33,7 +33,9 @@ class Match:
 
 class _Found(NamedTuple):
     score: float
-    stamp: int
+    region_fit: int
+    stamp: int  # rises with each pair that is imported
+    date: int | None
     source: str
     target: str
     memory: str
@@ -41,13 +43,14 @@ class _Found(NamedTuple):
 
 @dataclass(frozen=True)
 class Lookup:
-    """Some memories, in the directions wanted. Matches come best first, and then newest first."""
+    """Some memories, in the directions wanted. Of equal matches, the wanted region's newest comes first."""
 
     database: Connection
     parts: list[Part]
+    region: str | None = None  # of the target language
 
     def from_language(self, source: str) -> "Lookup":
-        return Lookup(self.database, [part for part in self.parts if part.source == source])
+        return replace(self, parts=[part for part in self.parts if part.source == source])
 
     def exact(self, text: str, limit: int = 1) -> list[Match]:
         return _best(self._exact(text), limit)
@@ -61,38 +64,38 @@ class Lookup:
             for bound, number in index.candidates(self.database, part, wanted.stems, min_score, _MOST_SCORED):
                 if len(found) >= limit and bound < found[-1].score + 1e-6:
                     break
-                [(stamp, source, target)] = self._select(part, "number = ?", number)
-                score = round(min(similarity(wanted, wording(source)), BEST_FUZZY_SCORE), 6)
+                [segment] = self._select(part, "number = ?", number)
+                score = round(min(similarity(wanted, wording(segment.source)), BEST_FUZZY_SCORE), 6)
                 if score >= min_score:
-                    found = _ranked([*found, _Found(score, stamp, source, target, part.memory)])[:limit]
+                    found = _ranked([*found, segment._replace(score=score)])[:limit]
         return _best(found, limit)
 
     def _exact(self, text: str) -> list[_Found]:
         wanted = key(text)
         return _ranked(
-            [
-                _Found(1.0, stamp, source, target, part.memory)
-                for part in self.parts
-                for stamp, source, target in self._select(part, f"key{part.side} = ?", wanted)
-            ]
+            [each for part in self.parts for each in self._select(part, f"key{part.side} = ?", wanted)]
         )
 
-    def _select(self, part: Part, condition: str, value: int) -> list[tuple[int, str, str]]:
-        columns = f"stamp, text{part.side}, text{1 - part.side}"
+    def _select(self, part: Part, condition: str, value: int) -> list[_Found]:
+        columns = f"regions{1 - part.side}, stamp, date, text{part.side}, text{1 - part.side}"
         query = f"SELECT {columns} FROM segments WHERE part = ? AND {condition}"
-        return self.database.execute(query, (part.id, value)).fetchall()
+        return [
+            _Found(1.0, regions.fit(listed, self.region), stamp, date, source, target, part.memory)
+            for listed, stamp, date, source, target in self.database.execute(query, (part.id, value))
+        ]
 
 
 @contextmanager
-def looking_up(memory: Choice, source: str | None, target: str | None) -> Iterator[Lookup | None]:
-    """Between canonical languages, where None is any. Gives None if no chosen memory has them."""
+def looking_up(memory: Choice, source_lang: str | None, target_lang: str | None) -> Iterator[Lookup | None]:
+    """A language of None is any. Gives None if no chosen memory has the languages."""
+    source, target = (canonical(code) if code else None for code in (source_lang, target_lang))
     if memory is False:
         yield None
         return
     names = None if memory is True else [memory] if isinstance(memory, str) else memory
     with reading() as database:
         parts = between(stored_parts(database, names), source, target)
-        yield Lookup(database, parts) if database and parts else None
+        yield Lookup(database, parts, target_lang and region_of(target_lang)) if database and parts else None
 
 
 def search(
@@ -107,15 +110,24 @@ def search(
     """The stored segments most like a text. With a language left out, every language is searched."""
     if not 1 <= limit <= MAX_MATCHES or not 0 <= min_score <= 1:
         raise InputError(f"limit must be from 1 to {MAX_MATCHES}, and min_score from 0 to 1")
-    source, target = (canonical(code) if code else None for code in (source_lang, target_lang))
-    with looking_up(memory, source, target) as lookup:
+    with looking_up(memory, source_lang, target_lang) as lookup:
         return lookup.search(text, limit, min_score) if lookup else []
 
 
 def _ranked(found: list[_Found]) -> list[_Found]:
-    """A pair that is found twice counts once."""
+    """A pair that is found twice counts once.
+
+    The last import wins. But translations with dates all count as imported with the last of them, so that
+    their dates decide among them.
+    """
+    last_dated = {each[:2]: each.stamp for each in sorted(found, key=lambda each: each.stamp) if each.date}
+
+    def rank(each: _Found) -> tuple[float, ...]:
+        imported = last_dated[each[:2]] if each.date else each.stamp
+        return each.score, each.region_fit, imported, each.date or 0, each.stamp
+
     distinct: dict[tuple[str, str], _Found] = {}
-    for each in sorted(found, reverse=True):
+    for each in sorted(found, key=rank, reverse=True):
         distinct.setdefault((each.source, each.target), each)
     return list(distinct.values())
 

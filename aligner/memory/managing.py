@@ -2,14 +2,24 @@
 
 from collections.abc import Sequence
 from dataclasses import dataclass
+from datetime import UTC, datetime
 
 from aligner.errors import InputError
 from aligner.formats import write_corpus
+from aligner.formats.corpus import as_paths
+from aligner.formats.output import refuse_overwriting
 from aligner.formats.streams import StrPath
-from aligner.memory.database import reading, writing
+from aligner.memory.database import database_path, reading, writing
 from aligner.memory.parts import between, stored_parts
+from aligner.memory.regions import regional_code
 from aligner.pair import Pair
 from aligner.text.languages import canonical
+
+# The order is the reverse of a look-up's preference.
+_EXPORT = """
+SELECT text{0}, text{1}, regions{0}, regions{1}, date FROM segments WHERE part = ?
+ORDER BY iif(date, max(stamp) OVER (PARTITION BY key{0}, date IS NULL), stamp), date, stamp
+"""
 
 
 @dataclass(frozen=True, slots=True)
@@ -38,6 +48,7 @@ def export_memory(
 ) -> int:
     """One pair of languages, oldest first, so that an import of the file prefers the same translations."""
     source, target = (canonical(code) if code else None for code in (source_lang, target_lang))
+    refuse_overwriting([database_path()], as_paths(paths))
     with reading() as database:
         held = stored_parts(database, [name])
         fitting = between(held, source, target) if source or target else held
@@ -45,15 +56,19 @@ def export_memory(
             pairs = ", ".join(f"{part.source} and {part.target}" for part in held)
             raise InputError(f"{name} holds {pairs}: give the two languages to export")
         [part] = fitting
-        query = f"SELECT text{part.side}, text{1 - part.side} FROM segments WHERE part = ? ORDER BY stamp"
-        with write_corpus(
-            paths,
-            source_lang=source_lang or part.source_code,
-            target_lang=target_lang or part.target_code,
-            format=format,
-        ) as writer:
-            for texts in database.execute(query, (part.id,)):
-                writer.write(Pair(*texts))
+        codes = source_lang or part.source_code, target_lang or part.target_code
+        with write_corpus(paths, source_lang=codes[0], target_lang=codes[1], format=format) as writer:
+            rows = database.execute(_EXPORT.format(part.side, 1 - part.side), (part.id,))
+            for source_text, target_text, source_regions, target_regions, date in rows:
+                own_codes = (
+                    regional_code(part.source, source_regions, codes[0]),
+                    regional_code(part.target, target_regions, codes[1]),
+                )
+                writer.write(
+                    Pair(source_text, target_text),
+                    {"date": date and datetime.fromtimestamp(date, UTC)},
+                    languages=own_codes if writer.options.format == "tmx" else None,
+                )
     return part.size
 
 

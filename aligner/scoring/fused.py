@@ -9,6 +9,7 @@ from pydantic import BaseModel, ConfigDict, Field, model_validator
 from aligner.arrays import Floats
 
 DEFAULT_THRESHOLD = 0.9
+TRANSLATION_THRESHOLD = 0.66  # real translations share fewer n-grams with the other side than the gloss does
 
 Value = TypeVar("Value", float, Floats)
 

@@ -1,5 +1,6 @@
 """Language codes: one canonical BCP 47 key for each written language."""
 
+from collections.abc import Sequence
 from functools import lru_cache
 
 from aligner.errors import InputError
@@ -15,6 +16,7 @@ _CLOSE_RELATIVES = (
     "xh zu", "st nso tn", "ht gcf gcr", "lv ltg", "tr az crh", "fil bcl", "rw rn", "ku sdh ckb", "uz uzs",
 )  # fmt: skip
 _FAMILIES = {language: frozenset(group.split()) for group in _CLOSE_RELATIVES for language in group.split()}
+_SCRIPT_GROUPS = {"Hans": "Hani", "Hant": "Hani", "Jpan": "Hani", "Kore": "Hang"}
 
 
 @lru_cache(maxsize=1024)
@@ -49,6 +51,18 @@ def script_of(lang: str) -> str:
     return Language.get(lang).maximize().script or "Latn"
 
 
+def script_group(lang: str) -> str:
+    """The script, with those that share their characters counted as one."""
+    return _SCRIPT_GROUPS.get(script_of(lang), script_of(lang))
+
+
+def region_of(code: str) -> str | None:
+    """The region that a code names: `fr_ca` -> `CA`."""
+    from langcodes import Language, tag_is_valid
+
+    return Language.get(code.strip()).territory if tag_is_valid(code.strip()) else None
+
+
 def relatives(lang: str) -> frozenset[str]:
     """The language, and those that a single sentence does not tell from it."""
     language = base_language(lang)
@@ -57,3 +71,16 @@ def relatives(lang: str) -> frozenset[str]:
 
 def are_related(one: str, other: str) -> bool:
     return base_language(other) in relatives(one)
+
+
+def are_swapped(found: Sequence[str], declared: Sequence[str]) -> bool:
+    """Whether two sides' detected languages are the declared ones in the other order.
+
+    Detection may take a language for a close relative or miss its script, so coarser likenesses count too.
+    """
+    if UNDETERMINED in (*found, *declared):
+        return False
+    return any(
+        key(declared[0]) != key(declared[1]) and [*map(key, found)] == [*map(key, reversed(declared))]
+        for key in (str, relatives, script_group)
+    )

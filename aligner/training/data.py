@@ -8,11 +8,12 @@ from dataclasses import dataclass
 from aligner.errors import InputError
 from aligner.pair import Pair
 from aligner.text.detection import detect
-from aligner.text.languages import UNDETERMINED, base_language, canonical
+from aligner.text.languages import UNDETERMINED, are_swapped, base_language, canonical
 from aligner.text.normalization import fold
 from aligner.translation.chinese import in_script
 
 _DEV_SHARE, _MOST_HELD_OUT, _LARGEST_DEV = 0.05, 500, 2000
+_REJECTED = "marked as rejected"
 
 
 @dataclass(frozen=True)
@@ -31,9 +32,17 @@ def prepare_data(
     target_lang: str | None,
     seed: int,
     synthetic: Iterable[Pair] | None = None,
+    *,
+    include_rejected: bool = False,
 ) -> Data:
     """`synthetic` pairs are trained on, and never held out."""
     left_out: Counter[str] = Counter()
+    if include_rejected:
+        pairs, dev_pairs, synthetic = (
+            _unmarked(pairs),
+            dev_pairs and _unmarked(dev_pairs),
+            synthetic and _unmarked(synthetic),
+        )
     shuffle = random.Random(seed).shuffle
     train = _two_sided(pairs, left_out, "corpus")
     source, target = _languages(train, source_lang, target_lang)
@@ -70,6 +79,10 @@ def _like_corpus(
     return _in_script(kept, target)
 
 
+def _unmarked(pairs: Iterable[Pair]) -> Iterable[Pair]:
+    return (Pair(pair.source, pair.target) for pair in pairs)
+
+
 def _distinct(pairs: list[Pair], left_out: Counter[str]) -> list[Pair]:
     distinct = list(dict.fromkeys(pairs))
     left_out["repeated"] += len(pairs) - len(distinct)
@@ -80,10 +93,14 @@ def _two_sided(pairs: Iterable[Pair], left_out: Counter[str], what: str) -> list
     kept = []
     for pair in pairs:
         source, target = " ".join(pair.source.split()), " ".join(pair.target.split())
-        if source and target:
-            kept.append(Pair(_encodable(source), _encodable(target)))
-        else:
+        if not (source and target):
             left_out["with an empty side"] += 1
+        elif pair.is_rejected:
+            left_out[_REJECTED] += 1
+        else:
+            kept.append(Pair(_encodable(source), _encodable(target)))
+    if not kept and left_out[_REJECTED]:
+        raise InputError(f"All pairs of the {what} are {_REJECTED}; to use them, give --include-rejected")
     if not kept:
         raise InputError(f"The {what} holds no pair with text on both sides")
     return kept
@@ -103,8 +120,7 @@ def _languages(
         raise InputError(f"Cannot tell the languages of the {what}: give the source and target language")
     if source == target and not (source_lang and target_lang):
         raise InputError(f"Both sides of the {what} seem to be in {source}: give both languages")
-    declared = [base_language(source), base_language(target)]
-    if declared[0] != declared[1] and declared[::-1] == [base_language(lang) for lang in found]:
+    if are_swapped(found, (source, target)):
         raise InputError(
             f"The sides of the {what} seem swapped: it reads as {found[0]} to {found[1]}, "
             f"not {source} to {target}. Give the two files, or the columns, in the other order"

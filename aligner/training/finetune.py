@@ -40,6 +40,7 @@ def finetune(
     source_lang: str | None = None,
     target_lang: str | None = None,
     options: TrainingOptions | None = None,
+    include_rejected: bool = False,
     notes: Sequence[str] = (),
     make_default: bool = False,
     overwrite: bool = False,
@@ -51,7 +52,9 @@ def finetune(
     """
     options = options or TrainingOptions()
     check_new_name(name, overwrite=overwrite)
-    data = prepare_data(pairs, dev, source_lang, target_lang, options.seed, synthetic)
+    data = prepare_data(
+        pairs, dev, source_lang, target_lang, options.seed, synthetic, include_rejected=include_rejected
+    )
     pair = data.source_lang, data.target_lang
     parent = find_parent(base, *pair)
     parent.check_layers(options.freeze_layers, options.decoder_layers)

@@ -17,6 +17,7 @@ from aligner.formats.corpus import as_paths
 from aligner.formats.corpus_input import CorpusInput
 from aligner.formats.output import refuse_overwriting
 from aligner.formats.streams import StrPath
+from aligner.formats.usable import UsableRecords
 from aligner.progress import Progress, silent
 from aligner.text.detection import detect
 from aligner.text.languages import base_language
@@ -31,6 +32,8 @@ class Selected:
     kept: int
     total: int  # of the pairs with two sides
     side: str  # the one that was compared with the sample
+    rejected: int  # pairs that were left out because they are marked as rejected
+    warnings: list[str]
 
 
 class Domain:
@@ -58,6 +61,7 @@ def select(
     *,
     sample: Text,
     best: int,
+    include_rejected: bool = False,
     format: str | None = None,
     progress: Progress = silent,
 ) -> Selected:
@@ -67,26 +71,22 @@ def select(
     refuse_overwriting(corpus.files, as_paths(output))
     sentences = distinct_sentences(sample, None, "sample")
     with corpus.open() as opened:
+        usable = UsableRecords(opened, include_rejected)
         _, judge, _ = survey(opened, Criteria())  # TMX and XLIFF need the languages
         side = "target" if base_language(detect(sentences)) == base_language(judge.target_lang) else "source"
         with write_corpus(output, like=opened, format=format) as writer:
             nearest: list[tuple[float, int, Record]] = []
             total = 0
-            for total, (score, record) in enumerate(_scored(opened.records, Domain(sentences), side), 1):
+            for total, (score, record) in enumerate(_scored(iter(usable), Domain(sentences), side), 1):
                 keep = heapq.heappush if total <= best else heapq.heappushpop
                 keep(nearest, (score, -total, record))  # of equals, the earlier stays
                 progress("Comparing", total, None)
             for _, _, record in sorted(nearest, key=lambda entry: -entry[1]):
                 writer.write(record)
-    return Selected(len(nearest), total, side)
+    return Selected(len(nearest), total, side, usable.rejected, opened.warnings)
 
 
 def _scored(records: Iterator[Record], domain: Domain, side: str) -> Iterator[tuple[float, Record]]:
-    usable = (
-        each
-        for each in records
-        if not each.malformed and each.pair.source.strip() and each.pair.target.strip()
-    )
-    while shard := list(islice(usable, SHARD_SIZE)):
+    while shard := list(islice(records, SHARD_SIZE)):
         scores = domain.nearness([getattr(record.pair, side) for record in shard])
         yield from zip(scores.tolist(), shard, strict=True)

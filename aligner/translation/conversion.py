@@ -69,10 +69,6 @@ def download_any(repository: str) -> Path:
     return _download(repository, [name for files in FILES.values() for name in files])
 
 
-def one_line(error: Exception) -> str:
-    return " ".join(str(error).split())[:200] or type(error).__name__
-
-
 def _downloaded(repository: str, files: list[str]) -> Path | None:
     from huggingface_hub import HfApi
 

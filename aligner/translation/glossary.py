@@ -9,6 +9,7 @@ from typing import NamedTuple
 from aligner.errors import InputError, LimitError
 from aligner.formats import read_corpus
 from aligner.formats.streams import StrPath
+from aligner.formats.usable import UsableRecords
 from aligner.memory.words import WORD_OR_MARK
 from aligner.translation.masking import NOT_PROSE
 
@@ -87,10 +88,10 @@ def capitalised(term: str) -> str:
 def read_glossary(
     path: StrPath, source_lang: str | None = None, target_lang: str | None = None
 ) -> list[Term]:
-    """From any corpus file. Rows with an empty side, such as headings, are passed over."""
+    """From any corpus file. Rows with an empty side, such as headings, and rejected ones are passed over."""
     with read_corpus(path, source_lang=source_lang, target_lang=target_lang) as corpus:
-        pairs = [record.pair for record in corpus if not record.malformed]
-    terms = [Term(pair.source, pair.target) for pair in pairs if pair.source.strip() and pair.target.strip()]
+        pairs = [record.pair for record in UsableRecords(corpus)]
+    terms = [Term(pair.source, pair.target) for pair in pairs]
     if not terms:
         raise InputError(f"{path} has no row with both a term and its translation")
     return terms

@@ -16,8 +16,9 @@ from aligner.translation.engine import load
 from aligner.translation.forcing import translate_with_terms
 from aligner.translation.glossary import Glossary, Terms
 from aligner.translation.recall import Recall, recognised_language
-from aligner.translation.registry import all_models, choose, default_names, detect_among, models_for
+from aligner.translation.registry import all_models, choose, default_names, models_for
 from aligner.translation.results import Translation
+from aligner.translation.source_language import detect_among
 
 DEFAULT_BEAM_SIZE, MAX_BEAM_SIZE = 4, 16
 
@@ -69,7 +70,7 @@ def translate(
         raise InputError(f"max_matches must be from 0 to {MAX_MATCHES}, not {max_matches}")
     texts, target, terms = _as_list(text), canonical(target_lang), Glossary(glossary)
     given = canonical(source_lang) if source_lang else UNDETERMINED
-    with looking_up(memory, None if given == UNDETERMINED else given, target) as lookup:
+    with looking_up(memory, None if given == UNDETERMINED else given, target_lang) as lookup:
         source = likely_source(texts, target, lookup) if lookup and given == UNDETERMINED else given
         if lookup and (lookup := lookup.from_language(source)).parts:
             draft = _recalled(texts, source, target, terms, lookup, max_matches, progress)

@@ -10,7 +10,7 @@ from zipfile import ZIP_DEFLATED, ZipFile
 
 from pydantic import BeforeValidator, Field
 
-from aligner.alignment.export import alignment_writer
+from aligner.alignment.export import LANGUAGE_FIELDS, alignment_writer
 from aligner.errors import InputError
 from aligner.filtering.judge import SCORE_FIELDS
 from aligner.formats import CORPUS_FORMATS, open_output, write_corpus
@@ -90,7 +90,9 @@ def _aligned(job: StoredJob, wanted: Wanted, folder: Path) -> Download:
     langs = alignment.source_lang, alignment.target_lang
     with (
         _destination(folder, format, *langs) as paths,
-        alignment_writer(paths, *langs, None if format == _ZIP else format) as write,
+        alignment_writer(
+            paths, dict(zip(LANGUAGE_FIELDS, langs, strict=True)), None if format == _ZIP else format
+        ) as write,
     ):
         not_carried = write(alignment, job.files[0].name)
     return _download(job, folder, "aligned", format, unwanted + not_carried)
@@ -114,7 +116,7 @@ def _filtered(job: StoredJob, wanted: Wanted, folder: Path) -> Download:
         ):
             for record, verdict in judged:
                 if wanted.part in ("all", "kept" if verdict.accepted else "rejected"):
-                    writer.write(record, verdict.fields() if fields else None)
+                    writer.write(record, verdict.fields() if fields or record.pair.is_rejected else None)
     return _download(job, folder, wanted.part, format)
 
 

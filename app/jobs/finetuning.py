@@ -75,6 +75,7 @@ def _train(job: StoredJob, progress: Progress) -> None:
             options=TrainingOptions(
                 **{k: v for k, v in options.items() if k in TrainingOptions.model_fields}
             ),
+            include_rejected=options.get("include_rejected", False),
             notes=[f"Made by job {job.id}."],
             overwrite=options.get("overwrite", False),
             progress=marking,

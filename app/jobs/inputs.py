@@ -1,7 +1,8 @@
-"""A job's uploads, as the library reads them."""
+"""A job's uploads and options, as the library takes them."""
 
 from contextlib import AbstractContextManager
 
+from aligner.filtering.criteria import Criteria
 from aligner.formats.corpus_input import CorpusInput
 
 from .store import StoredJob, Upload
@@ -17,6 +18,10 @@ def corpus_of(job: StoredJob, uploads: list[Upload] | None = None) -> CorpusInpu
         job.reading.get("input_format"),
         job.reading.get("columns"),
     )
+
+
+def criteria_of(job: StoredJob) -> Criteria:
+    return Criteria.of(**{name: job.options.get(name) for name in Criteria.model_fields})
 
 
 def naming_uploads(job: StoredJob) -> AbstractContextManager[None]:

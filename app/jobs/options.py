@@ -64,6 +64,7 @@ class FilterOptions(_Judged, _OfCorpus):
 class FinetuneOptions(_OfCorpus, TrainingOptions):
     name: str
     base: _ModelName | None = None
+    include_rejected: bool = False
     promote: bool = False
     overwrite: bool = False
 

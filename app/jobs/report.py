@@ -7,17 +7,19 @@ from sqlite3 import Connection
 from aligner.filtering.report import A_REASON, BINS, NEAR_THRESHOLD
 
 from . import verdicts
-from .results import criteria_of
+from .inputs import criteria_of
 from .schemas import Bar, FilterReport, Sample
 from .store import StoredJob
+from .upgrading import upgrade_verdicts
 
 
 def filter_report(job: StoredJob, threshold: float | None) -> FilterReport:
-    criteria = criteria_of(job, threshold)
-    threshold = criteria.threshold
+    upgrade_verdicts(job)
+    criteria = criteria_of(job)
     with verdicts.opened(job.folder) as database:
         groups = database.execute(
-            "SELECT objections, count(*), count(*) FILTER (WHERE score < ?) FROM verdicts GROUP BY 1",
+            "SELECT objections, count(*), count(*) FILTER (WHERE score < ifnull(?, threshold)) "
+            "FROM verdicts GROUP BY 1",
             (threshold,),
         ).fetchall()
         reasons: Counter[str] = Counter()
@@ -25,7 +27,7 @@ def filter_report(job: StoredJob, threshold: float | None) -> FilterReport:
             for is_low, number in ((True, low), (False, count - low)):
                 reasons += Counter(dict.fromkeys(verdicts.reasons_of(objections, is_low=is_low), number))
         return FilterReport(
-            threshold=threshold,
+            threshold=(job.view().summary or {})["threshold"] if threshold is None else threshold,
             total=sum(count for _, count, _ in groups),
             accepted=sum(count - low for objections, count, low in groups if not objections),
             histogram=_histogram(database, criteria.weights.total / BINS),
@@ -53,7 +55,7 @@ def _histogram(database: Connection, width: float) -> list[Bar]:
     ]
 
 
-def _samples(database: Connection, threshold: float, combinations: Iterable[str]) -> list[Sample]:
+def _samples(database: Connection, threshold: float | None, combinations: Iterable[str]) -> list[Sample]:
     def select(condition: str, value: object, most: int) -> list[Sample]:
         columns = f"number, source, target, {verdicts.COLUMNS}"
         found = []
@@ -64,8 +66,12 @@ def _samples(database: Connection, threshold: float, combinations: Iterable[str]
             found.append(Sample(index=number, source=source, target=target, **fields))
         return found
 
-    samples = select("objections = '' AND score >= ? ORDER BY score", threshold, NEAR_THRESHOLD)[::-1]
-    samples += select("objections = '' AND score < ? ORDER BY score DESC", threshold, NEAR_THRESHOLD)
+    samples = select(
+        "objections = '' AND score >= ifnull(?, threshold) ORDER BY score", threshold, NEAR_THRESHOLD
+    )[::-1]
+    samples += select(
+        "objections = '' AND score < ifnull(?, threshold) ORDER BY score DESC", threshold, NEAR_THRESHOLD
+    )
     shown: Counter[str] = Counter()
     for objections in sorted(combinations, key=lambda codes: codes.count(",")):  # the clearest cases first
         codes = objections.split(",")

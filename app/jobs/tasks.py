@@ -7,14 +7,14 @@ from typing import Any
 
 from aligner.alignment.align import align
 from aligner.alignment.files import FileOptions
-from aligner.filtering.corpus import judge_corpus
+from aligner.errors import InputError
+from aligner.filtering.corpus import judge_corpus, usual_threshold
 from aligner.formats import open_output
 from aligner.progress import Progress
 
 from . import verdicts
 from .finetuning import finetune_job
-from .inputs import corpus_of, naming_uploads
-from .results import criteria_of
+from .inputs import corpus_of, criteria_of, naming_uploads
 from .store import StoredJob
 
 
@@ -24,7 +24,10 @@ def run_task(job: StoredJob, progress: Progress) -> dict[str, Any]:
 
 
 def _align(job: StoredJob, progress: Progress) -> dict[str, Any]:
-    source, target = map(FileOptions(**job.reading).read, job.paths())
+    source, target = texts = [FileOptions(**job.reading).read(path) for path in job.paths()]
+    for path, text in zip(job.paths(), texts, strict=True):
+        if not any(map(str.strip, text)):
+            raise InputError(f"{path} holds no text")
     alignment = align(source, target, progress=progress, **job.options)
     with open_output(job.folder / "alignment.json") as file:
         file.write(json.dumps(asdict(alignment)).encode())
@@ -32,10 +35,14 @@ def _align(job: StoredJob, progress: Progress) -> dict[str, Any]:
 
 
 def _filter(job: StoredJob, progress: Progress) -> dict[str, Any]:
-    writer, beside = partial(verdicts.VerdictWriter, job.folder), job.folder / verdicts.FILE_NAME
-    criteria = criteria_of(job)
-    result = judge_corpus(corpus_of(job), criteria, writer, beside, progress=progress)
-    return _summary(result) | {"threshold": criteria.threshold, "resumed": result.resumed}
+    criteria, path = criteria_of(job), job.folder / verdicts.FILE_NAME
+    with corpus_of(job).open() as corpus:
+        if all(record.malformed for record in corpus):
+            raise InputError(f"{job.paths()[0]} holds no pair")
+        threshold = usual_threshold(criteria, corpus)
+    writer = partial(verdicts.VerdictWriter, path, criteria)
+    result = judge_corpus(corpus_of(job), criteria, writer, path, progress=progress)
+    return _summary(result) | {"threshold": threshold, "resumed": result.resumed}
 
 
 def _summary(result: Any) -> dict[str, Any]:

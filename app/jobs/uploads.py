@@ -8,6 +8,7 @@ from pathlib import Path
 
 from starlette.datastructures import UploadFile
 
+from aligner.disk import naming_full_disk
 from aligner.errors import AlignerError
 from aligner.formats.streams import extension
 from aligner.formats.unpacking import check_unpacked
@@ -23,7 +24,7 @@ def save_uploads(files: Sequence[UploadFile], folder: Path, limit: int | None = 
     folder.mkdir(parents=True, exist_ok=True)
     names = [shown_name(file) for file in files]
     paths = [folder / f"{number}{_plain_extension(name)}" for number, name in enumerate(names, 1)]
-    with naming(paths, names):
+    with naming_full_disk(folder), naming(paths, names):
         for file, path in zip(files, paths, strict=True):
             with path.open("wb") as saved:
                 shutil.copyfileobj(file.file, saved)

@@ -180,3 +180,10 @@ def test_scores_are_added_on_request(use_tiny_encoder, run, tsv):
     assert header == "source\ttarget\tscore\tbleu\tcosine\tmanhattan"
     score, bleu, cosine, manhattan = map(float, row.split("\t")[2:])
     assert score == pytest.approx(0.7 * bleu + 0.9 * cosine + 0.1 * manhattan)
+
+
+def test_the_summary_names_a_guessed_encoding(run, tmp_path):
+    text = "The café is closed.\tLe café est fermé.\nWhere is the school?\tOù est l'école ?\n"
+    (tmp_path / "a.tsv").write_text(text, encoding="cp1252")
+    assert "a guess; if that is wrong, give --encoding" in run("filter a.tsv --rules-only").stderr
+    assert "guess" not in run("filter a.tsv --rules-only --encoding cp1252").stderr

@@ -116,7 +116,7 @@ def test_a_filtered_tmx_keeps_its_attributes_and_inline_codes(jobs):
     assert "20 mg" not in kept
     assert '<prop type="x-reasons">numbers</prop>' in jobs.download(job_id, part="all").text
     with job_pairs(job_id) as (*_, pairs):
-        assert [pair.source for pair in pairs] == ["Press Start now."]
+        assert [pair.source for pair in pairs if pair.accepted] == ["Press Start now."]
 
 
 def test_two_files_come_back_as_two_with_undecodable_bytes_intact(jobs):

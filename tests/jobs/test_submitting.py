@@ -158,3 +158,10 @@ def test_no_name_becomes_a_path(tmp_path_factory, parts):
     folder = tmp_path_factory.getbasetemp() / "uploads"
     [path] = save_uploads([UploadFile(io.BytesIO(b"text"), filename="".join(parts))], folder)
     assert (path.parent, path.stem, path.read_bytes()) == (folder, "1", b"text")
+
+
+@pytest.mark.parametrize("content", [b"", b"\n \n", bytes(range(256)) * 20])
+@pytest.mark.parametrize(("kind", "others"), [("filter", {}), ("align", {"zh.txt": "你好。"})])
+def test_an_empty_or_binary_upload_fails_by_name(jobs, kind, others, content):
+    job = jobs.get(jobs.run(kind, {"mine.txt": content} | others))
+    assert job["status"] == "failed" and job["error"]["message"].startswith("mine.txt")

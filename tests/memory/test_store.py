@@ -151,7 +151,7 @@ def test_a_deleted_memory_leaves_no_text_and_spares_the_others(store, home):
 def test_a_later_format_is_refused_and_left_alone(store, home):
     store(FERRY, target="zh")
     with closing(sqlite3.connect(home / "memories.sqlite3")) as database:
-        database.execute("PRAGMA user_version = 2")
+        database.execute("PRAGMA user_version = 99")
     before = (home / "memories.sqlite3").read_bytes()
     for use in (list_memories, lambda: store({"Yes": "Ja"}), lambda: delete_memory("main")):
         with pytest.raises(AlignerError, match="later version"):
