@@ -1,42 +1,8 @@
-"""Turns bilingual text into clean sentence pairs."""
+"""Turns bilingual text into clean sentence pairs, and those pairs into a fine-tuned translation model."""
 
-from importlib import import_module
-from typing import TYPE_CHECKING, Any
+import lazy_loader
 
-from aligner.errors import AlignerError, InputError, ModelUnavailableError
-from aligner.pair import Pair
-from aligner.version import VERSION as __version__
+from aligner.version import VERSION as __version__  # noqa: F401
 
-if TYPE_CHECKING:
-    from aligner.alignment.align import align, mine
-    from aligner.filtering.corpus import filter_corpus
-    from aligner.filtering.filter import filter_pairs
-    from aligner.translation.translate import translate
-
-# Imported on first use, so that the command line starts at once.
-_MODULES = {
-    "align": "aligner.alignment.align",
-    "filter_corpus": "aligner.filtering.corpus",
-    "filter_pairs": "aligner.filtering.filter",
-    "mine": "aligner.alignment.align",
-    "translate": "aligner.translation.translate",
-}
-
-__all__ = [
-    "AlignerError",
-    "InputError",
-    "ModelUnavailableError",
-    "Pair",
-    "__version__",
-    "align",
-    "filter_corpus",
-    "filter_pairs",
-    "mine",
-    "translate",
-]
-
-
-def __getattr__(name: str) -> Any:
-    if name not in _MODULES:
-        raise AttributeError(f"module {__name__!r} has no attribute {name!r}")
-    return getattr(import_module(_MODULES[name]), name)
+# __init__.pyi lists the names. Each is imported on first use, so that the command line starts at once.
+__getattr__, __dir__, __all__ = lazy_loader.attach_stub(__name__, __file__)

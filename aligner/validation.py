@@ -4,13 +4,25 @@ import re
 from collections.abc import Iterable, Mapping
 from typing import Any, TypeVar
 
-from pydantic import BaseModel, ValidationError
+from pydantic import BaseModel, ConfigDict, ValidationError
 
 from aligner.errors import InputError
 
 Model = TypeVar("Model", bound=BaseModel)
 
 _PROBLEMS_NAMED = 5
+
+
+class Options(BaseModel):
+    """What a caller sets. A misspelt option is refused, and not ignored."""
+
+    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
+
+
+def changed(model: type[Model], base: BaseModel | None, changes: Mapping[str, object]) -> Model:
+    """The model's fields as `base` has them, under a caller's keyword arguments. None changes nothing."""
+    fields = {name: value for name, value in base or () if name in model.model_fields}
+    return validated(model, fields | {name: value for name, value in changes.items() if value is not None})
 
 
 def validated(model: type[Model], value: object) -> Model:

@@ -11,7 +11,7 @@ from starlette.requests import ClientDisconnect
 from aligner.errors import AlignerError, InputError, LimitError, ModelUnavailableError
 from aligner.validation import describe_problems
 
-from .paths import is_libretranslate, path_of
+from .guards.paths import is_libretranslate, path_of
 from .reply import Reply
 
 LIBRETRANSLATE_STATUSES = {401: 403, 413: 400, 422: 400, 503: 500}

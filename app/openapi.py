@@ -5,8 +5,8 @@ from typing import Any
 from fastapi import FastAPI
 
 from .errors import LIBRETRANSLATE_STATUSES
-from .paths import is_libretranslate, is_public
-from .schemas import Error, LibreTranslateError
+from .guards.paths import is_libretranslate, is_public
+from .routes.schemas import Error, LibreTranslateError
 
 _KEYS = {
     "Bearer": {

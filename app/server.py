@@ -10,21 +10,24 @@ from fastapi_offline import FastAPIOffline
 
 from aligner.alignment.align import align
 from aligner.errors import AlignerError
+from aligner.jobs.workers.lifecycle import running_jobs
 from aligner.version import VERSION
 
-from . import libretranslate, routes, status_routes, translation_routes
-from .access import with_access_control
-from .body_limit import with_body_limit
 from .errors import add_error_handlers
-from .headers import with_security_headers
-from .jobs import routes as job_routes
-from .jobs.lifecycle import running_jobs
+from .guards.access import with_access_control
+from .guards.body_limit import with_body_limit
+from .guards.headers import with_security_headers
+from .guards.paths import DOCS, DOCS_ASSETS
 from .logs import keep_text_out_of_logs, log, with_request_log
 from .openapi import describe_common_replies
-from .paths import DOCS, DOCS_ASSETS
-from .review import routes as review_routes
-from .review.page import add_page
-from .schemas import ALIGN_EXAMPLES
+from .routes import jobs as job_routes
+from .routes import libretranslate
+from .routes import pairs as routes
+from .routes import reviews as review_routes
+from .routes import status as status_routes
+from .routes import translation as translation_routes
+from .routes.page import add_page
+from .routes.schemas import ALIGN_EXAMPLES
 from .settings import ServiceSettings
 from .work import make_lanes
 

@@ -6,7 +6,7 @@ from pydantic import BeforeValidator, NonNegativeInt, PositiveInt, SecretStr
 from pydantic_settings import NoDecode
 from starlette.requests import HTTPConnection
 
-from aligner.settings import Variables
+from aligner.runtime.settings import Variables
 
 
 def _split(value: Any) -> Any:

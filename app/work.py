@@ -12,10 +12,10 @@ from fastapi import Request
 from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect
 
-from aligner.progress import Progress
+from aligner.runtime.progress import Progress
 
 from . import metrics
-from .sentence_limits import RunningText, Sentences, count_within_limits
+from .guards.sentence_limits import RunningText, Sentences, count_within_limits
 from .settings import settings_of
 
 Result = TypeVar("Result")

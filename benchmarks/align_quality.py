@@ -8,16 +8,16 @@ from typing import Any
 import numpy as np
 
 from aligner import align
-from aligner.alignment.decoder import confidences, surest_path
 from aligner.alignment.evaluation import Evaluation, evaluate
-from aligner.alignment.learned import fitted_scores
+from aligner.alignment.learned.method import fitted_scores
+from aligner.alignment.learned.training_examples import pieces
 from aligner.alignment.methods import learned_method
-from aligner.alignment.training_examples import pieces
+from aligner.alignment.search.decoder import confidences, surest_path
 from aligner.formats.gold import GoldDocument, read_gold_folder
 from aligner.links import Link
-from aligner.text.sentences import join_sentences, split_sentences
-from benchmarks import data
-from benchmarks.memo import remembering_embeddings
+from aligner.text.sentences.splitting import join_sentences, split_sentences
+from benchmarks.common import data
+from benchmarks.common.memo import remembering_embeddings
 
 PREFACE_LINES = 600
 
@@ -163,7 +163,7 @@ def languages(folder: Path, split: str) -> None:
 
 def held_out(folder: Path, split: str) -> None:
     """Each fit set, in pieces of 200 links, under one network (not five) fitted on the other three."""
-    from aligner.alignment.fitting import train_once
+    from aligner.alignment.learned.fitting import train_once
 
     method = learned_method()
     assert method

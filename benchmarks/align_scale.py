@@ -10,8 +10,8 @@ from tempfile import TemporaryDirectory
 from aligner.embedding.loading import load_encoder
 from aligner.formats.gold import read_gold_folder, read_links
 from aligner.links import Link
-from benchmarks import data
-from benchmarks.server import ALIGNER
+from benchmarks.common import data
+from benchmarks.common.server import ALIGNER
 
 
 def verses_right(found: list[Link], verses: list[Link]) -> float:

@@ -11,10 +11,10 @@ import numpy as np
 from aligner.embedding.layout import CACHE_KIND
 from aligner.embedding.loading import load_encoder
 from aligner.formats import read_lines
-from aligner.hardware import cores
-from aligner.model_cache import cache_folder
-from benchmarks import baselines, data
-from benchmarks.server import Post, running_server
+from aligner.runtime.hardware import cores
+from aligner.runtime.model_cache import cache_folder
+from benchmarks.common import baselines, data
+from benchmarks.common.server import Post, running_server
 
 BATCH_TOKENS = 512
 

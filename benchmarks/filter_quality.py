@@ -13,13 +13,13 @@ from sklearn.metrics import roc_auc_score
 
 from aligner import Pair, filter_pairs, translate
 from aligner.arrays import Flags, Floats
-from aligner.filtering.copies import is_copy
+from aligner.filtering.rules.copies import is_copy
 from aligner.filtering.thresholds import SIGNALS, Quality, best_threshold, best_weights, fused, quality
 from aligner.formats.gold import read_gold_folder
 from aligner.scoring.fused import DEFAULT_THRESHOLD, Weights
-from aligner.text.sentences import join_sentences
-from benchmarks import data, noise
-from benchmarks.memo import remembering_embeddings
+from aligner.text.sentences.splitting import join_sentences
+from benchmarks.common import data, noise
+from benchmarks.common.memo import remembering_embeddings
 
 Labelled = tuple[list[Pair], Flags, list[str]]
 

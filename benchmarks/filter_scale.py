@@ -16,8 +16,8 @@ from pathlib import Path
 from string import ascii_lowercase
 from tempfile import TemporaryDirectory
 
-from benchmarks.data import Pairs, distinct, parser, wmt22
-from benchmarks.server import ALIGNER
+from benchmarks.common.data import Pairs, distinct, parser, wmt22
+from benchmarks.common.server import ALIGNER
 
 SPEED_PAIRS = 40_000
 MEMORY_PAIRS = (20_000, 200_000)

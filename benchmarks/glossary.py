@@ -17,10 +17,10 @@ import numpy as np
 from sacrebleu import CHRF
 
 from aligner.formats import read_corpus
-from aligner.translation.engine import Engine, Output
 from aligner.translation.glossary import Glossary, Term
+from aligner.translation.models.engine import Engine, Output
 from aligner.translation.translate import translate
-from benchmarks import data
+from benchmarks.common import data
 
 PARTS = ("terms", "report", "terms", "report", "development")
 FEWEST_SENTENCES, LOWEST_DICE, SETTLED_SHARE = 4, 0.7, 0.9

@@ -25,8 +25,8 @@ from aligner.formats.gold import read_gold_folder
 from aligner.memory import import_pairs, search
 from aligner.memory.database import database_path
 from aligner.memory.similarity import BEST_FUZZY_SCORE, FORM, LENGTH, ORDER, wording
-from aligner.text.sentences import join_sentences
-from benchmarks import data
+from aligner.text.sentences.splitting import join_sentences
+from benchmarks.common import data
 
 LANGUAGES = "en", "zh"
 GOOD_MATCH = 0.75

@@ -8,8 +8,8 @@ from aligner import mine
 from aligner.alignment.neighbours import nearest
 from aligner.embedding.loading import load_encoder
 from aligner.embedding.store import EmbeddingStore
-from benchmarks import data
-from benchmarks.memo import remembering_embeddings
+from benchmarks.common import data
+from benchmarks.common.memo import remembering_embeddings
 
 TRUE_PAIRS = 1000
 

@@ -4,11 +4,11 @@ import time
 from collections import Counter
 from random import Random
 
-from aligner.filtering.duplicates import DuplicateIndex
-from aligner.filtering.rule_settings import Rules
-from aligner.filtering.rules import PairRules
-from benchmarks import data
-from benchmarks.noise import with_changed_digit
+from aligner.filtering.rules.checks import PairRules
+from aligner.filtering.rules.duplicates import DuplicateIndex
+from aligner.filtering.rules.parameters import Rules
+from benchmarks.common import data
+from benchmarks.common.noise import with_changed_digit
 
 
 def measure(name: str, lang: str, pairs: data.Pairs) -> str:

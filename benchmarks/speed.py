@@ -21,8 +21,8 @@ import psutil
 
 import aligner
 from aligner.formats.gold import read_gold_folder
-from benchmarks import baselines, data
-from benchmarks.server import ALIGNER, post, server_process
+from benchmarks.common import baselines, data
+from benchmarks.common.server import ALIGNER, post, server_process
 
 SIZES = 10, 1000  # a small input, and ten times a usual one
 TRANSLATING = {"source_lang": "en", "target_lang": "de", "model": baselines.TRANSLATOR, "memory": False}

@@ -7,9 +7,9 @@ from tempfile import TemporaryDirectory
 
 import psutil
 
-from aligner.text.sentences import split_sentences
-from benchmarks.baselines import LOAD_ENCODER, warm_seconds
-from benchmarks.server import ALIGNER, running_server
+from aligner.text.sentences.splitting import split_sentences
+from benchmarks.common.baselines import LOAD_ENCODER, warm_seconds
+from benchmarks.common.server import ALIGNER, running_server
 
 EXAMPLES = Path(__file__).parents[1] / "examples"
 RUNS, SENTENCES, IDLE_SECONDS = 5, 10, 8

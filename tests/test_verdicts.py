@@ -5,7 +5,7 @@ import pytest
 from aligner import InputError, Pair, filter_pairs
 from aligner.formats import read_corpus
 from aligner.memory import import_corpus, search
-from aligner.training.data import prepare_data
+from aligner.training.data.preparation import prepare_data
 from aligner.translation.glossary import read_glossary
 
 GOOD = ("The ferry leaves at 7 every morning.", "渡轮每天早上7点出发。")

@@ -3,25 +3,28 @@
 from collections.abc import Iterable, Sequence
 from contextlib import ExitStack, nullcontext
 from pathlib import Path
-from typing import Any
+from typing import Unpack
 
+from aligner.alignment.anchors import Anchor, checked_anchors
 from aligner.alignment.document import Document, Text
-from aligner.alignment.fusion import Fusion
 from aligner.alignment.methods import learned_method
-from aligner.alignment.mining import likely_pairs, margins
-from aligner.alignment.pins import Anchor, checked_pins
-from aligner.alignment.results import AlignedPair, Alignment, AlignmentStats, Found
-from aligner.alignment.search import Method, search
-from aligner.alignment.side import Side
+from aligner.alignment.mining.candidates import likely_pairs, margins
+from aligner.alignment.options import AlignChanges, AlignOptions
+from aligner.alignment.pairs import AlignedPair, Found
+from aligner.alignment.results import Alignment, AlignmentStats
+from aligner.alignment.search.fusion import Fusion
+from aligner.alignment.search.passes import Method, search
+from aligner.alignment.search.side import Side
 from aligner.embedding.loading import load_encoder
 from aligner.embedding.store import EmbeddingStore
 from aligner.errors import InputError
-from aligner.filtering.criteria import Criteria, RulesOption, WeightsOption
+from aligner.filtering.criteria import Criteria
 from aligner.filtering.judge import Judge, Verdict
-from aligner.filtering.rules import swapped_columns
 from aligner.links import Link
-from aligner.pair import Pair
-from aligner.progress import Progress, silent
+from aligner.pair import Pair, sides_of
+from aligner.runtime.progress import Progress, silent
+from aligner.text.languages.resolving import swap_warning
+from aligner.validation import changed
 
 _UNALIGNED = Verdict(None, ("unaligned",))
 _MIN_RELATED_SHARE = 0.2
@@ -32,85 +35,75 @@ _SHORT_TEXT_BYTES = 500_000
 def align(
     source: Text,
     target: Text,
+    criteria: Criteria | None = None,
     *,
-    source_lang: str | None = None,
-    target_lang: str | None = None,
-    mode: str = "document",
-    method: str | None = None,
-    weights: WeightsOption = None,
-    threshold: float | None = None,
-    rules: RulesOption = None,
-    bleu_model: str | None = None,
-    fast: bool = False,
     source_translation: Sequence[str] | None = None,
     target_translation: Sequence[str] | None = None,
     anchors: Iterable[Anchor] = (),
-    accepted_only: bool = False,
-    min_confidence: float = 0.0,
+    encoder: str | None = None,
     fitted: str | Path | None = None,
     progress: Progress = silent,
+    **changes: Unpack[AlignChanges],
 ) -> Alignment:
     """Put every non-blank sentence into exactly one pair, and score the pairs.
 
     `source` and `target` are each a text, split into sentences here, or a list of sentences.
+    `criteria` may be whole `AlignOptions`, whose fields are keyword arguments too.
     """
-    if mode not in ("document", "mine"):
-        raise InputError(f"mode must be document or mine, not {str(mode)[:40]!r}")
-    if not 0 <= min_confidence <= 1:
-        raise InputError(f"min_confidence must be from 0 to 1, not {min_confidence}")
-    criteria = Criteria.of(weights, threshold, rules, bleu_model, fast)
+    options = changed(AlignOptions, criteria, changes)
     documents = (
-        Document.of("source", source, source_lang, source_translation),
-        Document.of("target", target, target_lang, target_translation),
+        Document.of("source", source, options.source_lang, source_translation),
+        Document.of("target", target, options.target_lang, target_translation),
     )
-    pins = checked_pins(anchors, *documents)
-    judge = Judge(criteria, documents[0].lang, documents[1].lang)
-    is_gloss = not (source_translation or target_translation or bleu_model)
+    fixed = checked_anchors(anchors, *documents)
+    langs = documents[0].language.canonical, documents[1].language.canonical
+    judge = Judge(options, *langs, encoder)
+    is_gloss = not (source_translation or target_translation or options.bleu_model)
 
-    if mode == "mine":
-        if pins or method:
+    if options.mode == "mine":
+        if fixed or options.method:
             raise InputError("anchors and method apply to the mode document only")
         pairs, name = _mined(documents, judge, is_gloss, progress), "mine"
     else:
         translations = dict(enumerate(documents[0].translations)), dict(enumerate(documents[1].translations))
-        fusion = Fusion(
-            load_encoder(), criteria.weights, (judge.source_lang, judge.target_lang), translations
-        )
-        chosen = learned_method(method, fitted) or fusion
-        pairs, name = _aligned(documents, chosen, pins, judge, progress), chosen.name
+        fusion = Fusion(load_encoder(encoder), options.weights, langs, translations)
+        chosen = learned_method(options.method, fitted, encoder) or fusion
+        pairs, name = _aligned(documents, chosen, fixed, judge, progress), chosen.name
 
-    wanted = [
-        pair for pair in pairs if pair.confidence >= min_confidence and (pair.accepted or not accepted_only)
-    ]
-    linked = [pair for pair in pairs if all(pair.link)]
-    alone = [
-        len(document.filled) - sum(len(pair.link[side]) for pair in linked)
-        for side, document in enumerate(documents)
-    ]
-    warnings = _warnings(documents, linked, alone if mode == "document" else None, (source_lang, target_lang))
     return Alignment(
-        source_lang=documents[0].given_lang,
-        target_lang=documents[1].given_lang,
+        source_lang=documents[0].language.code,
+        target_lang=documents[1].language.code,
         source_sentences=documents[0].sentences,
         target_sentences=documents[1].sentences,
         source_offsets=documents[0].offsets,
         target_offsets=documents[1].offsets,
-        pairs=wanted,
-        stats=AlignmentStats(
-            len(pairs),
-            sum(pair.accepted for pair in pairs),
-            alone[0],
-            alone[1],
-            len(pairs) - len(wanted),
-            warnings,
-        ),
+        pairs=pairs,
+        stats=_stats(documents, pairs, options),
         signature=judge.signature("gloss" if is_gloss else "translations", name),
+    ).narrowed(accepted_only=options.accepted_only, min_confidence=options.min_confidence)
+
+
+def mine(
+    source: Text,
+    target: Text,
+    criteria: Criteria | None = None,
+    *,
+    source_translation: Sequence[str] | None = None,
+    target_translation: Sequence[str] | None = None,
+    encoder: str | None = None,
+    progress: Progress = silent,
+    **changes: Unpack[AlignChanges],
+) -> Alignment:
+    """The accepted one-to-one pairs of two comparable texts, in any order."""
+    return align(
+        source,
+        target,
+        changed(AlignOptions, criteria, {**changes, "mode": "mine"}),
+        source_translation=source_translation,
+        target_translation=target_translation,
+        encoder=encoder,
+        progress=progress,
     )
-
-
-def mine(source: Text, target: Text, **options: Any) -> Alignment:
-    """The accepted one-to-one pairs of two comparable texts, in any order. Takes the options of `align`."""
-    return align(source, target, mode="mine", **options)
 
 
 def _mined(
@@ -121,20 +114,20 @@ def _mined(
         sum(len(text.encode(errors="replace")) for side in filled for text in side.values())
         <= _SHORT_TEXT_BYTES
     )
-    with EmbeddingStore(load_encoder()) if is_short else nullcontext() as store:
+    with EmbeddingStore(load_encoder(judge.encoder)) if is_short else nullcontext() as store:
         margin = margins(*filled, judge, progress, store)
         pairs = _judged([Found(link, 0.0) for link in margin], documents, judge, progress, store)
     return likely_pairs(pairs, margin, min(map(len, filled)), is_gloss)
 
 
 def _aligned(
-    documents: Sequence[Document], method: Method, pins: list[Link], judge: Judge, progress: Progress
+    documents: Sequence[Document], method: Method, anchors: list[Link], judge: Judge, progress: Progress
 ) -> list[AlignedPair]:
     with ExitStack() as stack:
         store = stack.enter_context(EmbeddingStore(method.encoder))
         store.add((text for document in documents for text in document.filled.values()), progress)
-        found = search(Side.of(documents[0], store), Side.of(documents[1], store), method, pins, progress)
-        can_reuse = method.encoder is load_encoder()
+        found = search(Side.of(documents[0], store), Side.of(documents[1], store), method, anchors, progress)
+        can_reuse = method.encoder is load_encoder(judge.encoder)
         if not can_reuse:
             stack.close()
         return _judged(_in_reading_order(found), documents, judge, progress, store if can_reuse else None)
@@ -185,24 +178,18 @@ def _in_reading_order(found: list[Found]) -> list[Found]:
     return sorted(found, key=places.__getitem__)
 
 
-def _warnings(
-    documents: Sequence[Document],
-    linked: list[AlignedPair],
-    alone: list[int] | None,
-    declared: Sequence[str | None],
-) -> list[str]:
+def _stats(documents: Sequence[Document], pairs: list[AlignedPair], options: AlignOptions) -> AlignmentStats:
+    linked = [pair for pair in pairs if all(pair.link)]
     counts = [len(document.filled) for document in documents]
+    used = [sum(len(pair.link[side]) for pair in linked) for side in (0, 1)]
     warnings = [
         f"The {name} is empty." for name, count in zip(("source", "target"), counts, strict=True) if not count
     ]
-    if (
-        alone
-        and not warnings
-        and all(count - left < _MIN_RELATED_SHARE * count for count, left in zip(counts, alone, strict=True))
-    ):
+    if options.mode == "document" and all(used[side] < _MIN_RELATED_SHARE * counts[side] for side in (0, 1)):
         warnings.append(
             "Few sentences have a counterpart: the documents seem unrelated. For comparable text, use mining."
         )
-    langs = [document.lang if code else None for document, code in zip(documents, declared, strict=True)]
-    swapped = swapped_columns([(pair.source, pair.target) for pair in linked], langs[0], langs[1])
-    return [*warnings, swapped] if swapped else warnings
+    if swapped := swap_warning(sides_of(linked), options.source_lang, options.target_lang):
+        warnings.append(swapped)
+    accepted = sum(pair.accepted for pair in pairs)
+    return AlignmentStats(len(pairs), accepted, counts[0] - used[0], counts[1] - used[1], 0, warnings)

@@ -5,17 +5,15 @@ from dataclasses import dataclass
 from typing import Self
 
 from aligner.errors import InputError
-from aligner.text.detection import detect
-from aligner.text.languages import canonical
-from aligner.text.sentences import join_sentences, split_sentences
+from aligner.text.languages.resolving import Language, resolve
+from aligner.text.sentences.splitting import join_sentences, split_sentences
 
 Text = str | Sequence[str]
 
 
 @dataclass(frozen=True)
 class Document:
-    given_lang: str  # as the caller wrote it, or as detected
-    lang: str  # canonical
+    language: Language
     sentences: list[str]
     starts_paragraph: list[bool]
     offsets: list[tuple[int, int]] | None = None
@@ -35,14 +33,13 @@ class Document:
             raise InputError(
                 f"{name}_translation needs {name} as a list, and one translation for each of its sentences"
             )
-        code = canonical(lang) if lang else detect(texts)
+        language = resolve(lang, texts)
         if not isinstance(text, str):
             after_blank = [not previous.strip() for previous in ["", *texts][: len(texts)]]
-            return cls(lang or code, code, texts, after_blank, None, translations or ())
-        found = split_sentences(text, code)
+            return cls(language, texts, after_blank, None, translations or ())
+        found = split_sentences(text, language.canonical)
         return cls(
-            lang or code,
-            code,
+            language,
             [sentence.text for sentence in found],
             [sentence.starts_paragraph for sentence in found],
             [(sentence.start, sentence.end) for sentence in found],

@@ -2,6 +2,7 @@
 
 from collections import Counter, defaultdict
 from collections.abc import Iterable, Iterator
+from dataclasses import dataclass
 from itertools import groupby, islice
 from typing import NamedTuple
 
@@ -12,11 +13,14 @@ from aligner.alignment.methods import learned_method
 from aligner.arrays import Floats, normalized
 from aligner.embedding.loading import load_encoder
 from aligner.embedding.store import EmbeddingStore
-from aligner.progress import Progress, silent
-from aligner.text.languages import canonical
+from aligner.formats.record import peek
+from aligner.pair import PairLike, UsablePairs, as_pairs, sides_of
+from aligner.runtime.progress import Progress, silent
+from aligner.text.languages.resolving import resolve
 from aligner.text.words import word_spans
 
 _PAIRS_AT_ONCE = 1024
+_LANGUAGE_SAMPLE = 200
 _MAX_CHARACTERS = 5000  # a longer side is no sentence, and its table of matches would be huge
 _MIN_COSINE = 0.3
 _SINGLE_CHARACTER = regex.compile(r"[\p{Han}\p{Hiragana}]")
@@ -28,6 +32,14 @@ class Entry(NamedTuple):
     occurrences: int
 
 
+@dataclass(frozen=True)
+class Lexicon:
+    source_lang: str
+    target_lang: str
+    entries: list[Entry]
+    rejected: int  # pairs that were left out because they are marked as rejected
+
+
 class _Units(NamedTuple):
     """Words, or tokens where the script does not show its words."""
 
@@ -37,21 +49,26 @@ class _Units(NamedTuple):
 
 
 def lexicon(
-    pairs: Iterable[tuple[str, str]],
-    source_lang: str,
-    target_lang: str,
+    pairs: Iterable[PairLike],
     *,
+    source_lang: str | None = None,
+    target_lang: str | None = None,
     min_count: int = 1,
     single_characters: bool = False,
+    include_rejected: bool = False,
+    encoder: str | None = None,
     progress: Progress = silent,
-) -> list[Entry]:
+) -> Lexicon:
     """The most frequent first. Words that differ in case count as one, under their usual spelling."""
-    encoder = method.encoder if (method := learned_method()) else load_encoder()
-    langs = canonical(source_lang), canonical(target_lang)
+    reader = method.encoder if (method := learned_method(encoder_name=encoder)) else load_encoder(encoder)
+    usable = UsablePairs(include_rejected)
+    sample, given = peek(filter(usable.admits, as_pairs(pairs)), _LANGUAGE_SAMPLE)
+    languages = list(map(resolve, (source_lang, target_lang), sides_of(sample)))
+    langs = languages[0].canonical, languages[1].canonical
     spellings: defaultdict[tuple[str, str], Counter[tuple[str, str]]] = defaultdict(Counter)
-    wanted, done = (pair for pair in pairs if max(map(len, pair)) <= _MAX_CHARACTERS), 0
+    wanted, done = filter(_are_sentences, ((pair.source, pair.target) for pair in given)), 0
     while batch := list(islice(wanted, _PAIRS_AT_ONCE)):
-        with EmbeddingStore(encoder) as store:
+        with EmbeddingStore(reader) as store:
             store.add(text for pair in batch for text in pair)
             for source, target in batch:
                 for words in _matches(_units(source, langs[0], store), _units(target, langs[1], store)):
@@ -61,10 +78,13 @@ def lexicon(
     entries = (
         Entry(*max(seen, key=lambda words: (seen[words], words)), seen.total()) for seen in spellings.values()
     )
-    return sorted(
-        (entry for entry in entries if entry.occurrences >= min_count),
-        key=lambda entry: (-entry.occurrences, entry),
-    )
+    frequent = (entry for entry in entries if entry.occurrences >= min_count)
+    ranked = sorted(frequent, key=lambda entry: (-entry.occurrences, entry))
+    return Lexicon(languages[0].code, languages[1].code, ranked, usable.rejected)
+
+
+def _are_sentences(texts: tuple[str, str]) -> bool:
+    return max(map(len, texts)) <= _MAX_CHARACTERS
 
 
 def _units(text: str, lang: str, store: EmbeddingStore) -> _Units:

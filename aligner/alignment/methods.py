@@ -2,22 +2,21 @@
 
 from pathlib import Path
 
-from aligner.alignment.learned import Learned
+from aligner.alignment.learned.method import Learned
+from aligner.alignment.options import MethodName
 from aligner.embedding.loading import first_layers, load_encoder
 from aligner.errors import InputError
-from aligner.fitted.storage import read_fitted, shipped
-from aligner.settings import current_settings
-
-METHODS = ("learned", "fusion")
+from aligner.runtime.settings import current_settings
+from aligner.scoring.fitted.storage import read_fitted, shipped
 
 
-def learned_method(method: str | None = None, fitted: str | Path | None = None) -> Learned | None:
+def learned_method(
+    method: MethodName | None = None, fitted: str | Path | None = None, encoder_name: str | None = None
+) -> Learned | None:
     """None where fusion is to align: because it is asked for, or the encoder has no fitted weights."""
-    if method not in (None, *METHODS):
-        raise InputError(f"method must be {' or '.join(METHODS)}, not {str(method)[:40]!r}")
     if method == "fusion":
         return None
-    encoder, path = load_encoder(), fitted or current_settings().fitted
+    encoder, path = load_encoder(encoder_name), fitted or current_settings().fitted
     weights = read_fitted(Path(path)) if path else shipped("alignment")
     if weights and weights.suits(encoder) and "links" in weights.networks:
         return Learned(first_layers(encoder, weights.depth), weights)

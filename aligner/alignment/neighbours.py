@@ -5,9 +5,9 @@ from typing import Any
 
 import numpy as np
 
-from aligner import hardware
 from aligner.arrays import Floats, Ints
-from aligner.kernels import kernel
+from aligner.runtime import hardware
+from aligner.runtime.kernels import kernel
 
 # Up to this many vectors, comparing a query with all of them costs far less than embedding it did.
 _MOST_FOR_EXACT_SEARCH = 50_000

@@ -1,38 +1,12 @@
 """What aligning and mining return."""
 
-from dataclasses import dataclass
-from typing import NamedTuple
+from collections.abc import Sequence
+from dataclasses import dataclass, replace
+from typing import Self
 
-from aligner.links import Link
-
-
-class Found(NamedTuple):
-    """A link before it is scored. `cosine` is that of the vectors composed while searching."""
-
-    link: Link
-    confidence: float
-    cosine: float = 0.0
-
-
-@dataclass(frozen=True, slots=True)
-class AlignedPair:
-    """An untranslated sentence has no ids on the other side, and no scores."""
-
-    source: str
-    target: str
-    source_ids: list[int]
-    target_ids: list[int]
-    score: float | None
-    bleu: float | None
-    cosine: float | None
-    manhattan: float | None
-    confidence: float
-    accepted: bool
-    reasons: list[str]
-
-    @property
-    def link(self) -> Link:
-        return Link(tuple(self.source_ids), tuple(self.target_ids))
+from aligner.alignment.export import alignment_writer
+from aligner.alignment.pairs import AlignedPair
+from aligner.runtime.paths import StrPath, as_paths
 
 
 @dataclass(frozen=True)
@@ -59,3 +33,26 @@ class Alignment:
     pairs: list[AlignedPair]
     stats: AlignmentStats
     signature: str
+
+    @property
+    def warnings(self) -> list[str]:
+        return self.stats.warnings
+
+    def narrowed(self, *, accepted_only: bool, min_confidence: float) -> Self:
+        wanted = [
+            pair
+            for pair in self.pairs
+            if pair.confidence >= min_confidence and (pair.accepted or not accepted_only)
+        ]
+        left_out = self.stats.left_out + len(self.pairs) - len(wanted)
+        return replace(self, pairs=wanted, stats=replace(self.stats, left_out=left_out))
+
+    def save(
+        self, paths: StrPath | Sequence[StrPath], *, format: str | None = None, document: str | None = None
+    ) -> int:
+        """Write the pairs with their verdicts, in the format that the file's name says.
+
+        Returns how many one-sided links the format has no place for.
+        """
+        with alignment_writer(as_paths(paths), (self.source_lang, self.target_lang), format) as write:
+            return write(self, document)

@@ -5,7 +5,7 @@ import time
 from collections.abc import Iterable, Iterator
 from contextlib import contextmanager
 
-from aligner.progress import Progress
+from aligner.runtime.progress import Progress
 
 _SECONDS_BETWEEN_LOG_LINES = 10
 

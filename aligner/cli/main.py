@@ -10,7 +10,7 @@ from typing import Annotated
 
 import typer
 
-from aligner.cli import (
+from aligner.cli.commands import (
     adapt,
     align,
     calibrate,
@@ -24,7 +24,7 @@ from aligner.cli import (
     translate,
     worker,
 )
-from aligner.cli.files import guarded
+from aligner.cli.options.files import guarded
 from aligner.errors import AlignerError
 from aligner.version import VERSION
 

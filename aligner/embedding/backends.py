@@ -7,8 +7,8 @@ from typing import TYPE_CHECKING, Any, Protocol
 import ctranslate2
 import numpy as np
 
-from aligner import hardware
 from aligner.arrays import Floats
+from aligner.runtime import hardware
 
 if TYPE_CHECKING:
     from sentence_transformers import SentenceTransformer

@@ -17,14 +17,14 @@ from huggingface_hub.constants import HF_HUB_CACHE
 from sentence_transformers import SentenceTransformer
 from tokenizers import Regex, Tokenizer, models, pre_tokenizers
 
-from aligner import hardware
 from aligner.arrays import Floats
-from aligner.disk import DiskFullError, naming_full_disk
 from aligner.embedding.backends import LibraryBackend
 from aligner.embedding.encoder import Embedding, Encoder, Frame
 from aligner.embedding.layout import Manifest, int8_backend, read_tokenizer, write_tokenizer
 from aligner.errors import InputError, ModelUnavailableError
-from aligner.model_cache import fingerprint, one_line
+from aligner.runtime import hardware
+from aligner.runtime.model_cache import fingerprint, one_line
+from aligner.runtime.writing import DiskFullError, naming_full_disk
 
 log = logging.getLogger(__name__)
 

@@ -9,13 +9,13 @@ from pkgutil import resolve_name
 from threading import Lock, Timer
 from weakref import WeakValueDictionary
 
-from aligner.child_process import call_in_child
 from aligner.embedding.backends import Backend, Int8Backend, LibraryBackend
 from aligner.embedding.encoder import Encoder
 from aligner.embedding.layout import CACHE_KIND, Manifest, int8_backend, read_tokenizer
 from aligner.errors import InputError, ModelUnavailableError
-from aligner.model_cache import build_once, cache_folder, naming_damage
-from aligner.settings import current_settings
+from aligner.runtime.child_process import call_in_child
+from aligner.runtime.model_cache import build_once, cache_folder, naming_damage
+from aligner.runtime.settings import current_settings
 
 # A truncated copy repeats the word table, which is most of LaBSE, and loads again in a fraction of a second.
 _TRUNCATED_KEPT_SECONDS = 5

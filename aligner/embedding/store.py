@@ -10,9 +10,9 @@ from typing import Self
 import numpy as np
 
 from aligner.arrays import Floats, Ints
-from aligner.disk import naming_full_disk
 from aligner.embedding.encoder import Embedding, Encoder
-from aligner.progress import Progress, silent
+from aligner.runtime.progress import Progress, silent
+from aligner.runtime.writing import naming_full_disk
 
 _BYTES_IN_MEMORY = 64 * 2**20
 

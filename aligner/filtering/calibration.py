@@ -4,6 +4,7 @@ import heapq
 import random
 from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, replace
+from typing import Unpack
 
 import numpy as np
 
@@ -12,15 +13,15 @@ from aligner.embedding.loading import load_encoder
 from aligner.embedding.store import EmbeddingStore
 from aligner.errors import InputError
 from aligner.filtering.corpus import survey
-from aligner.filtering.criteria import Criteria
-from aligner.filtering.duplicates import DuplicateIndex
-from aligner.filtering.filter import Screened
+from aligner.filtering.criteria import Criteria, CriteriaChanges
 from aligner.filtering.judge import LOW_SCORE, Judge, Verdict, bleu_source
 from aligner.filtering.labels import label_column, label_of
+from aligner.filtering.pairs import Screened
+from aligner.filtering.rules.duplicates import DuplicateIndex
 from aligner.filtering.thresholds import SIGNALS, Quality, best_threshold, best_weights, fused, quality
-from aligner.formats.corpus_input import CorpusInput
+from aligner.formats.corpus_input import CorpusInput, CorpusLike
 from aligner.pair import Pair
-from aligner.progress import Progress, silent
+from aligner.runtime.progress import Progress, silent
 from aligner.scoring.fused import Weights
 
 SAMPLE_SIZE = 2000
@@ -41,47 +42,58 @@ class Trial:
 
 
 @dataclass(frozen=True)
-class Labelled:
+class Calibration:
     criteria: Criteria
+    source_lang: str
+    target_lang: str
+    warnings: list[str]
     signature: str
+
+
+@dataclass(frozen=True)
+class Labelled(Calibration):
     fitted_on: int
     held_out: int
     trials: list[Trial]  # each signal alone, all three fused, and the criteria that it began with
 
 
 @dataclass(frozen=True)
-class Unlabelled:
-    criteria: Criteria
-    signature: str
+class Unlabelled(Calibration):
     scored: int
     corpus_share: float  # of the scored pairs, that reach the threshold
     shuffled_share: float
 
 
 def calibrate(
-    corpus: CorpusInput,
+    corpus: CorpusLike,
     criteria: Criteria | None = None,
     *,
     sample_size: int = SAMPLE_SIZE,
+    encoder: str | None = None,
     progress: Progress = silent,
+    **changes: Unpack[CriteriaChanges],
 ) -> Labelled | Unlabelled:
     """Uses all labelled pairs; or, without labels, `sample_size` pairs from all over the corpus."""
-    with corpus.open() as opened:
-        head, judge, warnings = survey(opened, criteria or Criteria())
+    with CorpusInput.of(corpus).open() as opened:
+        head, judge, warnings = survey(opened, Criteria.of(criteria, **changes), encoder)
         numbered = ((number, record) for number, record in enumerate(opened, 1) if not record.malformed)
         if warnings:
             raise InputError(warnings[0])
         if column := label_column(head):
             labels = ((record.pair, label_of(record, column, number)) for number, record in numbered)
-            return _from_labels(judge, [(pair, good) for pair, good in labels if good is not None], progress)
+            labelled = [(pair, good) for pair, good in labels if good is not None]
+            return _from_labels(judge, labelled, opened.warnings, progress)
         chance = random.Random(0)
         sample = heapq.nsmallest(
             sample_size, (record.pair for _, record in numbered), lambda _: chance.random()
         )
-    return _from_shuffle(judge, Screened.of(sample, DuplicateIndex(judge.criteria.rules)).fresh, progress)
+    distinct = Screened.of(sample, DuplicateIndex(judge.criteria.rules)).fresh
+    return _from_shuffle(judge, distinct, opened.warnings, progress)
 
 
-def _from_labels(judge: Judge, labelled: Sequence[tuple[Pair, bool]], progress: Progress) -> Labelled:
+def _from_labels(
+    judge: Judge, labelled: Sequence[tuple[Pair, bool]], warnings: list[str], progress: Progress
+) -> Labelled:
     # A repeat could land on both sides of the split.
     repeats = DuplicateIndex(Criteria().rules).check((pair.source, pair.target) for pair, _ in labelled)
     distinct = [item for item, repeat in zip(labelled, repeats, strict=True) if not repeat]
@@ -111,6 +123,9 @@ def _from_labels(judge: Judge, labelled: Sequence[tuple[Pair, bool]], progress: 
     criteria = start.model_copy(update={"weights": found.weights, "threshold": found.threshold})
     return Labelled(
         criteria,
+        judge.source_lang,
+        judge.target_lang,
+        warnings,
         replace(judge, criteria=criteria).signature(bleu_source(pairs)),
         int((~held).sum()),
         int(held.sum()),
@@ -140,7 +155,7 @@ def _parts(verdicts: Iterable[Verdict]) -> Floats:
     )
 
 
-def _from_shuffle(judge: Judge, sample: list[Pair], progress: Progress) -> Unlabelled:
+def _from_shuffle(judge: Judge, sample: list[Pair], warnings: list[str], progress: Progress) -> Unlabelled:
     """`sample` is in random order."""
     pairs = [pair for pair, reasons in zip(sample, judge.objections(sample), strict=True) if not reasons]
     shuffled = _shuffled(pairs)
@@ -156,7 +171,14 @@ def _from_shuffle(judge: Judge, sample: list[Pair], progress: Progress) -> Unlab
     criteria = judge.criteria.model_copy(update={"threshold": threshold})
     signature = replace(judge, criteria=criteria).signature(bleu_source(pairs))
     return Unlabelled(
-        criteria, signature, len(pairs), float((own >= threshold).mean()), float((noise >= threshold).mean())
+        criteria,
+        judge.source_lang,
+        judge.target_lang,
+        warnings,
+        signature,
+        len(pairs),
+        float((own >= threshold).mean()),
+        float((noise >= threshold).mean()),
     )
 
 

@@ -1,26 +1,26 @@
 """Filtering a corpus of any size, in one streaming pass of shards."""
 
 import logging
-from collections import deque
 from collections.abc import Callable, Iterable, Iterator, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass
 from itertools import islice
+from typing import Unpack
 
-from aligner.checkpoints import Checkpoints
-from aligner.cluster import ClusterError, ordered_map
 from aligner.errors import InputError
-from aligner.filtering.criteria import Criteria
-from aligner.filtering.duplicates import DuplicateIndex
-from aligner.filtering.filter import LANGUAGE_SAMPLE, Screened, judge_for
+from aligner.filtering.criteria import Criteria, CriteriaChanges
 from aligner.filtering.judge import SCORE_FIELDS, Judge, Verdict, bleu_source
 from aligner.filtering.outputs import MALFORMED, CorpusFiltered, CorpusOutput, Sink, Sorter
+from aligner.filtering.pairs import LANGUAGE_SAMPLE, Screened, judge_for
 from aligner.filtering.report import Report
-from aligner.formats.corpus_input import CorpusInput
+from aligner.filtering.rules.duplicates import DuplicateIndex
+from aligner.formats.corpus_input import CorpusInput, CorpusLike
 from aligner.formats.record import Corpus, Record, peek
-from aligner.formats.streams import StrPath
 from aligner.pair import Pair
-from aligner.progress import Progress, silent
+from aligner.runtime.checkpoints import Checkpoints
+from aligner.runtime.cluster import ClusterError, ordered_map
+from aligner.runtime.paths import StrPath
+from aligner.runtime.progress import Progress, silent
 
 log = logging.getLogger(__name__)
 
@@ -28,21 +28,23 @@ SHARD_SIZE = 1000
 
 
 def filter_corpus(
-    corpus: CorpusInput | StrPath | Sequence[StrPath],
+    corpus: CorpusLike,
     output: CorpusOutput | StrPath | Sequence[StrPath],
     criteria: Criteria | None = None,
     *,
     rules_only: bool = False,
+    encoder: str | None = None,
     ray: str | None = None,
     progress: Progress = silent,
+    **changes: Unpack[CriteriaChanges],
 ) -> CorpusFiltered:
     """Write the pairs that meet the criteria, in order. After a kill, it goes on where it stopped.
 
     `rules_only` loads no encoder. `ray` is the address of a cluster that judges the shards.
     """
-    corpus = corpus if isinstance(corpus, CorpusInput) else CorpusInput(corpus)
+    corpus = CorpusInput.of(corpus)
     output = output if isinstance(output, CorpusOutput) else CorpusOutput(output)
-    criteria = criteria or Criteria()
+    criteria = Criteria.of(criteria, **changes)
     output.check(corpus.files)
     if rules_only and output.scores:
         raise InputError("a run with the rules alone has no scores to write")
@@ -52,7 +54,7 @@ def filter_corpus(
         return Sorter(stack, opened, output, () if rules_only else SCORE_FIELDS, report)
 
     beside = None if rules_only else output.files[0]
-    return judge_corpus(corpus, criteria, sorter, beside, ray=ray, progress=progress)
+    return judge_corpus(corpus, criteria, sorter, beside, encoder=encoder, ray=ray, progress=progress)
 
 
 def judge_corpus(
@@ -61,36 +63,39 @@ def judge_corpus(
     open_sink: Callable[[ExitStack, Corpus], Sink],
     beside: StrPath | None,
     *,
+    encoder: str | None = None,
     ray: str | None = None,
     progress: Progress = silent,
 ) -> CorpusFiltered:
     """Give a sink each record with its verdict. Checkpoints go `beside` a file; None runs the rules alone."""
     with ExitStack() as stack:
         opened = stack.enter_context(corpus.open())
-        head, judge, warnings = survey(opened, criteria)
+        head, judge, warnings = survey(opened, criteria, encoder)
         for warning in warnings:  # now, and not only after hours
             log.warning("Warning: %s", warning)
         sink = open_sink(stack, opened)
 
         total = len(head) if len(head) < LANGUAGE_SAMPLE else None
-        work, checkpoints = _Work(judge, None), None
+        shards = _shards(opened.records, criteria)
 
         def within_shard(stage: str, done: int, fresh: int | None) -> None:
             if done != fresh:  # a shard's end is reported once it is saved
                 progress("Filtering", sink.tally.total + done, total)
 
-        if beside is not None:
+        judged: Iterator[tuple[_Shard, list[Verdict], bool]]
+        if beside is None:
+            checkpoints = None
+            judged = ((*each, False) for each in ordered_map(_Work(judge, None), shards, _fresh, ray))
+        else:
             total = total or _count(corpus, progress)
             work = _Work(judge, judge.signature(), silent if ray else within_shard)
-            settings = work.signature, judge.source_lang, judge.target_lang, criteria.model_dump()
-            checkpoints = Checkpoints(list[Verdict], beside, settings, _texts(_pairs(head)))
+            recipe = work.signature, judge.source_lang, judge.target_lang, criteria
+            checkpoints = Checkpoints(list[Verdict], beside, recipe, _pairs(head))
+            judged = checkpoints.map(work, shards, _fresh, ray)
 
         resumed, bleu_sources = 0, set()
-        for shard, verdicts in _judged(_shards(opened.records, criteria, checkpoints), work, ray):
-            if shard.saved is not None:
-                resumed += len(shard.records)
-            elif checkpoints:
-                checkpoints.save(checkpoints.key(_texts(shard.screened.fresh)), verdicts)
+        for shard, verdicts, was_saved in judged:
+            resumed += len(shard.records) * was_saved
             if checkpoints and shard.screened.fresh:
                 bleu_sources.update(bleu_source(shard.screened.fresh).split("+"))
             in_order = iter(shard.screened.verdicts(verdicts))
@@ -104,10 +109,12 @@ def judge_corpus(
     return result
 
 
-def survey(corpus: Corpus, criteria: Criteria) -> tuple[list[Record], Judge, list[str]]:
+def survey(
+    corpus: Corpus, criteria: Criteria, encoder: str | None = None
+) -> tuple[list[Record], Judge, list[str]]:
     """The first records, which stay in the stream; their judge; and warnings. Fills in missing languages."""
     head, corpus.records = peek(corpus.records, LANGUAGE_SAMPLE)
-    judge, warnings = judge_for(_pairs(head), criteria, corpus.source_lang, corpus.target_lang)
+    judge, warnings = judge_for(_pairs(head), criteria, corpus.source_lang, corpus.target_lang, encoder)
     corpus.source_lang = corpus.source_lang or judge.source_lang
     corpus.target_lang = corpus.target_lang or judge.target_lang
     return head, judge, warnings
@@ -122,7 +129,6 @@ def usual_threshold(criteria: Criteria, corpus: Corpus) -> float:
 class _Shard:
     records: list[Record]
     screened: Screened
-    saved: list[Verdict] | None  # an earlier run's verdicts on the fresh pairs
 
 
 @dataclass(frozen=True)
@@ -141,36 +147,18 @@ class _Work:
         return self.judge.verdicts(pairs, self.progress)
 
 
-def _shards(
-    records: Iterator[Record], criteria: Criteria, checkpoints: Checkpoints[list[Verdict]] | None
-) -> Iterator[_Shard]:
+def _shards(records: Iterator[Record], criteria: Criteria) -> Iterator[_Shard]:
     earlier = DuplicateIndex(criteria.rules)
     while part := list(islice(records, SHARD_SIZE)):
-        screened = Screened.of(_pairs(part), earlier)
-        saved = checkpoints.load(checkpoints.key(_texts(screened.fresh))) if checkpoints else None
-        yield _Shard(part, screened, saved)
+        yield _Shard(part, Screened.of(_pairs(part), earlier))
 
 
-def _judged(shards: Iterable[_Shard], work: _Work, ray: str | None) -> Iterator[tuple[_Shard, list[Verdict]]]:
-    """Each shard, with the verdicts on its fresh pairs."""
-    waiting: deque[_Shard] = deque()
-
-    def unjudged() -> Iterator[list[Pair]]:
-        for shard in shards:
-            waiting.append(shard)
-            yield shard.screened.fresh if shard.saved is None else []
-
-    for verdicts in ordered_map(work, unjudged(), ray):
-        shard = waiting.popleft()
-        yield shard, shard.saved or verdicts
+def _fresh(shard: _Shard) -> list[Pair]:
+    return shard.screened.fresh
 
 
 def _pairs(records: Iterable[Record]) -> list[Pair]:
     return [record.pair for record in records if not record.malformed]
-
-
-def _texts(pairs: Iterable[Pair]) -> list[tuple[str | None, ...]]:
-    return [(pair.source, pair.target, pair.source_translation, pair.target_translation) for pair in pairs]
 
 
 def _count(corpus: CorpusInput, progress: Progress) -> int | None:

@@ -13,10 +13,10 @@ from aligner.filtering.criteria import Criteria
 from aligner.filtering.judge import LOW_SCORE, SCORE_FIELDS, Verdict
 from aligner.filtering.outputs import MALFORMED, CorpusFiltered, CorpusOutput, Sorter
 from aligner.filtering.report import Report
-from aligner.filtering.rules import is_blank
+from aligner.filtering.rules.checks import is_blank
 from aligner.formats.corpus_input import CorpusInput
 from aligner.formats.record import Record
-from aligner.progress import Progress, silent
+from aligner.runtime.progress import Progress, silent
 from aligner.scoring.fused import Scores, Weights
 from aligner.version import VERSION
 

@@ -5,10 +5,10 @@ from dataclasses import replace
 from typing import Any
 
 from aligner.errors import InputError
-from aligner.model_cache import fingerprint
 from aligner.pair import Pair
-from aligner.progress import Progress
-from aligner.translation.registry import find
+from aligner.runtime.model_cache import fingerprint
+from aligner.runtime.progress import Progress
+from aligner.translation.models.registry import find
 from aligner.translation.translate import translate
 
 

@@ -2,22 +2,21 @@
 
 from collections.abc import Sequence
 from contextlib import nullcontext
-from dataclasses import asdict, dataclass, field
+from dataclasses import asdict, dataclass
 from functools import partial
 from typing import Any
 
 from aligner.embedding.loading import load_encoder
 from aligner.embedding.store import EmbeddingStore
-from aligner.filtering.coverage import completeness
 from aligner.filtering.criteria import Criteria
-from aligner.filtering.early import Measures, clear_estimates, early_weights
-from aligner.filtering.rules import PairRules
+from aligner.filtering.fast import Measures, clear_estimates, early_weights
+from aligner.filtering.rules.checks import PairRules
+from aligner.filtering.rules.incomplete import completeness
 from aligner.pair import Pair
-from aligner.progress import Progress, silent
+from aligner.runtime.progress import Progress, silent
 from aligner.scoring.bleu import bleu
 from aligner.scoring.fused import Scores, cosine_similarity, manhattan_similarity
 from aligner.scoring.tokens import token_matches
-from aligner.settings import current_settings
 from aligner.version import VERSION
 
 LOW_SCORE = "low_score"
@@ -47,7 +46,7 @@ class Judge:
     criteria: Criteria
     source_lang: str
     target_lang: str
-    encoder: str = field(default_factory=lambda: current_settings().encoder)
+    encoder: str | None = None  # a sentence-transformers model or folder, in place of ALIGNER_ENCODER
 
     def objections(self, pairs: Sequence[Pair]) -> list[list[str]]:
         """The reasons of the cheap rules that look at one pair."""
@@ -84,14 +83,15 @@ class Judge:
                 self.criteria.threshold_for(has_translation=kind != "gloss")
                 for kind in bleu_source.split("+")
             )
+            encoder = load_encoder(self.encoder)
             parts |= {
-                "encoder": f"{self.encoder}@{load_encoder(self.encoder).revision[:8]}",
+                "encoder": f"{encoder.name}@{encoder.revision[:8]}",
                 "bleu": bleu_source,
                 "weights": ",".join(f"{name}={weight:g}" for name, weight in self.criteria.weights),
                 "threshold": "+".join(dict.fromkeys(f"{threshold:g}" for threshold in thresholds)),
             }
             if self.criteria.fast:
-                parts["fast"] = early_weights(load_encoder(self.encoder)).digest
+                parts["fast"] = early_weights(encoder).digest
         parts |= {"rules": self.criteria.rules.signature()} | ({"method": method} if method else {})
         return "|".join(f"{name}:{value}" for name, value in parts.items())
 

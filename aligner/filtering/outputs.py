@@ -5,13 +5,13 @@ from contextlib import ExitStack
 from dataclasses import dataclass
 
 from aligner.errors import InputError
-from aligner.filtering.filter import FilterStats, Tally
 from aligner.filtering.judge import Verdict
+from aligner.filtering.pairs import FilterStats, Tally
 from aligner.filtering.report import Report
 from aligner.formats import Corpus, Record, open_output, write_corpus
-from aligner.formats.corpus import as_paths, names_corpus
-from aligner.formats.output import check_named_format, refuse_overwriting
-from aligner.formats.streams import STANDARD_STREAM, StrPath
+from aligner.formats.corpus import names_corpus
+from aligner.formats.streams.writing import check_named_format, refuse_overwriting
+from aligner.runtime.paths import STANDARD_STREAM, StrPath, as_paths
 
 MALFORMED = Verdict(None, ("malformed",))
 

@@ -10,9 +10,9 @@ from importlib.resources import files
 from string import Template
 from typing import NamedTuple
 
-from aligner.filtering.filter import FilterStats
 from aligner.filtering.judge import LOW_SCORE, Verdict
-from aligner.filtering.rule_settings import Rules
+from aligner.filtering.pairs import FilterStats
+from aligner.filtering.rules.parameters import Rules
 from aligner.pair import Pair
 
 BINS = 68  # over the scores' range: 0.025 each with the default weights

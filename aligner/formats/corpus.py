@@ -1,14 +1,12 @@
 """Opening a corpus to read or write, in the format that its name says."""
 
-import os
-from collections.abc import Iterator, Sequence
-from contextlib import ExitStack, contextmanager, suppress
+from collections.abc import Callable, Iterator, Sequence
+from contextlib import AbstractContextManager, ExitStack, contextmanager, suppress
 from datetime import UTC, datetime
-from importlib import import_module
-from types import ModuleType
 
 from aligner.errors import InputError
-from aligner.formats.output import check_named_format, is_stream, open_output
+from aligner.formats.corpora import jsonl, two_files
+from aligner.formats.corpora.tables import delimited
 from aligner.formats.record import (
     OPTIONAL_PAIR_FIELDS,
     Corpus,
@@ -18,13 +16,15 @@ from aligner.formats.record import (
     optional_fields,
     peek,
 )
-from aligner.formats.streams import STANDARD_STREAM, StrPath, extension
-from aligner.text.languages import UNDETERMINED, canonical
+from aligner.formats.streams.writing import check_named_format, open_output
+from aligner.runtime.paths import STANDARD_STREAM, StrPath, as_paths, extension, is_stream
+from aligner.text.languages.codes import UNDETERMINED, canonical
 
 TWO_FILES = "two_files"
 CORPUS_FORMATS = ("tsv", "csv", "jsonl", "xlsx", "tmx", "xliff", "xliff2")
 
-_MODULES = {"tsv": "delimited", "csv": "delimited", "xliff2": "xliff"}
+_Reader = Callable[[Sequence[StrPath], str, ReadOptions], AbstractContextManager[Corpus]]
+
 _EXTENSIONS = {
     ".tsv": "tsv",
     ".tab": "tsv",
@@ -63,9 +63,8 @@ def read_corpus(
     if columns and (len(names) != 2 or names[0] == names[1] or "0" in names):
         raise InputError("columns must be two different names, or two numbers counted from 1")
     format = _choose_format(files, format, _EXTENSIONS | _READ_ONLY_EXTENSIONS, "tsv")
-    with _module(format).read(
-        files, format, ReadOptions(source_lang, target_lang, encoding, columns)
-    ) as corpus:
+    read, _ = _reader_and_writer(format)
+    with read(files, format, ReadOptions(source_lang, target_lang, encoding, columns)) as corpus:
         corpus.source_lang, corpus.target_lang = _declared(corpus.source_lang), _declared(corpus.target_lang)
         head, corpus.records = peek(corpus.records, 200)
         present = {name for record in head for name in optional_fields(record.pair)}
@@ -108,7 +107,8 @@ def write_corpus(
     )
     with ExitStack() as stack:
         streams = [stack.enter_context(open_output(file)) for file in files]
-        writer: Writer = _module(format).WRITER(streams, options)
+        _, open_writer = _reader_and_writer(format)
+        writer = open_writer(streams, options)
         stack.callback(writer.release)
         yield writer
         writer.finish()
@@ -119,10 +119,6 @@ def write_corpus(
 def names_corpus(path: StrPath) -> bool:
     """Whether the extension promises pairs. A `.txt` may hold pairs, or one language."""
     return extension(path) != ".txt" and extension(path) in _EXTENSIONS
-
-
-def as_paths(paths: StrPath | Sequence[StrPath]) -> list[StrPath]:
-    return [os.fspath(path) for path in ([paths] if isinstance(paths, str | os.PathLike) else paths)]
 
 
 def _as_list(paths: StrPath | Sequence[StrPath]) -> list[StrPath]:
@@ -172,6 +168,18 @@ def _choose_format(files: list[StrPath], format: str | None, known: dict[str, st
     return known[suffix]
 
 
-def _module(format: str) -> ModuleType:
-    """Imported on first use, as lxml and openpyxl are slow to load. Each has `read` and `WRITER`."""
-    return import_module(f"aligner.formats.{_MODULES.get(format, format)}")
+def _reader_and_writer(format: str) -> tuple[_Reader, type[Writer]]:
+    """Imported on first use, as lxml and openpyxl are slow to load."""
+    if format == "xlsx":
+        from aligner.formats.corpora.tables import xlsx
+
+        return xlsx.read, xlsx.XlsxWriter
+    if format in ("tmx", "xliff", "xliff2"):
+        from aligner.formats.corpora import tmx, xliff
+
+        return (tmx.read, tmx.TmxWriter) if format == "tmx" else (xliff.read, xliff.XliffWriter)
+    if format == TWO_FILES:
+        return two_files.read, two_files.TwoFileWriter
+    return (
+        (jsonl.read, jsonl.JsonlWriter) if format == "jsonl" else (delimited.read, delimited.DelimitedWriter)
+    )

@@ -5,12 +5,11 @@ from contextlib import AbstractContextManager, ExitStack, contextmanager
 from dataclasses import dataclass, replace
 
 from aligner.errors import InputError
-from aligner.formats.corpus import as_paths, names_corpus, read_corpus
-from aligner.formats.headers import field_name
-from aligner.formats.output import is_stream
+from aligner.formats.corpora.tables.headers import field_name
+from aligner.formats.corpora.tables.table import Table
+from aligner.formats.corpus import names_corpus, read_corpus
 from aligner.formats.record import Corpus, Record, peek
-from aligner.formats.streams import StrPath
-from aligner.formats.table import Table
+from aligner.runtime.paths import StrPath, as_paths, is_stream
 
 
 @dataclass(frozen=True)
@@ -23,6 +22,10 @@ class CorpusInput:
     encoding: str | None = None
     format: str | None = None
     columns: Sequence[str | int] | None = None
+
+    @staticmethod
+    def of(given: "CorpusLike") -> "CorpusInput":
+        return given if isinstance(given, CorpusInput) else CorpusInput(given)
 
     @property
     def files(self) -> list[StrPath]:
@@ -79,6 +82,9 @@ class CorpusInput:
                         f"{files[0]} differs from {name} in format, columns or quoting; take them separately"
                     )
                 yield from records
+
+
+CorpusLike = CorpusInput | StrPath | Sequence[StrPath]
 
 
 def _shape(corpus: Corpus) -> object:

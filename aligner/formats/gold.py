@@ -7,9 +7,9 @@ from pathlib import Path
 
 from aligner.errors import InputError
 from aligner.formats.corpus import read_corpus
-from aligner.formats.documents import read_lines
-from aligner.formats.streams import StrPath, extension
+from aligner.formats.documents.reading import read_lines
 from aligner.links import Link
+from aligner.runtime.paths import StrPath, extension
 
 LINK_EXTENSIONS = (".gold", ".links")
 

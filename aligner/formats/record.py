@@ -10,7 +10,7 @@ from typing import IO, Any, TypeVar
 from aligner.errors import InputError
 from aligner.formats.marks import VERDICT_FIELDS, marked_verdict
 from aligner.pair import Pair
-from aligner.text.languages import UNDETERMINED, canonical
+from aligner.text.languages.codes import UNDETERMINED, canonical
 
 T = TypeVar("T")
 
@@ -27,6 +27,11 @@ class Record:
     malformed: bool = False
     date: datetime | None = None  # when the pair was last changed, in UTC, if the file says so
     languages: tuple[str, ...] | None = None  # the two codes, where each record has its own
+
+    @property
+    def sound_pair(self) -> Pair:
+        """A malformed record's pair is empty here, so that nothing learns from it."""
+        return Pair("", "") if self.malformed else self.pair
 
     def field(self, name: str) -> str | None:
         """A field as text, spelled alike in all formats (`0.5`, `true`, `a,b`); None if absent or empty."""
@@ -54,6 +59,9 @@ class Corpus:
 
     def __iter__(self) -> Iterator[Record]:
         return self.records
+
+    def pairs(self) -> Iterator[Pair]:
+        return (record.sound_pair for record in self.records)
 
     @property
     def warnings(self) -> list[str]:

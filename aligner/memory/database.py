@@ -9,7 +9,7 @@ from filelock import FileLock
 
 from aligner.errors import AlignerError
 from aligner.memory.regions import stored_region
-from aligner.settings import current_settings
+from aligner.runtime.settings import current_settings
 
 # Covers the tables, and how keys and stems are made.
 FORMAT = 2

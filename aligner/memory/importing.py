@@ -1,8 +1,7 @@
 """Adding pairs to a memory: all of them, or none."""
 
 import re
-from collections import Counter
-from collections.abc import Iterable, Iterator, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass, field, replace
 from datetime import datetime
 from itertools import islice
@@ -10,18 +9,17 @@ from sqlite3 import Connection
 from typing import NamedTuple
 
 from aligner.errors import InputError
-from aligner.formats.corpus_input import CorpusInput
+from aligner.formats.corpus_input import CorpusInput, CorpusLike
 from aligner.formats.record import peek
-from aligner.formats.streams import StrPath
 from aligner.memory import index
 from aligner.memory.database import writing
 from aligner.memory.keys import key
 from aligner.memory.parts import Part, between, stored_parts
 from aligner.memory.regions import stored_region
-from aligner.pair import Pair
-from aligner.progress import Progress, silent
-from aligner.text.detection import detect
-from aligner.text.languages import UNDETERMINED, are_swapped, canonical
+from aligner.pair import Pair, PairLike, UsablePairs, as_pairs, sides_of
+from aligner.runtime.progress import Progress, silent
+from aligner.text.languages.codes import canonical
+from aligner.text.languages.resolving import resolve_strictly
 from aligner.validation import check_name
 
 _SAMPLE_PAIRS = 200
@@ -59,25 +57,22 @@ class Imported:
 
 def import_corpus(
     name: str,
-    corpus: CorpusInput | StrPath | Sequence[StrPath],
+    corpus: CorpusLike,
     progress: Progress = silent,
     *,
     include_rejected: bool = False,
 ) -> Imported:
     """From a file, or two line-aligned ones. A `CorpusInput` also gives languages, columns and the like."""
     check_name(name, "memory")
-    with (corpus if isinstance(corpus, CorpusInput) else CorpusInput(corpus)).open() as opened:
-        entries = (
-            _Entry(Pair("", "") if each.malformed else each.pair, each.date, each.languages)
-            for each in opened
-        )
+    with CorpusInput.of(corpus).open() as opened:
+        entries = (_Entry(each.sound_pair, each.date, each.languages) for each in opened)
         done = _import(name, entries, opened.source_lang, opened.target_lang, include_rejected, progress)
         return replace(done, warnings=opened.warnings)
 
 
 def import_pairs(
     name: str,
-    pairs: Iterable[Pair | tuple[str, str]],
+    pairs: Iterable[PairLike],
     *,
     source_lang: str | None = None,
     target_lang: str | None = None,
@@ -86,7 +81,7 @@ def import_pairs(
 ) -> Imported:
     """Creates the memory if need be. Of a source's translations, the one imported last is used."""
     check_name(name, "memory")
-    entries = (_Entry(pair if isinstance(pair, Pair) else Pair(*pair)) for pair in pairs)
+    entries = map(_Entry, as_pairs(pairs))
     return _import(name, entries, source_lang, target_lang, include_rejected, progress)
 
 
@@ -98,56 +93,36 @@ def _import(
     include_rejected: bool,
     progress: Progress,
 ) -> Imported:
-    counts: Counter[str] = Counter()
-    sample, usable = peek(_usable(entries, include_rejected, counts), _SAMPLE_PAIRS)
+    usable = UsablePairs(include_rejected)
+    sample, admitted = peek(
+        (each for each in map(_trimmed, entries) if usable.admits(each.pair)), _SAMPLE_PAIRS
+    )
     if not sample:
         raise InputError(
-            f"all {counts['rejected']:,} pairs are marked as rejected; --include-rejected imports them"
-            if counts["rejected"]
+            f"all {usable.rejected:,} pairs are marked as rejected; --include-rejected imports them"
+            if usable.rejected
             else "there is no pair with text on both sides to import"
         )
-    codes = _languages([entry.pair for entry in sample], source_lang, target_lang)
+    sides = sides_of([entry.pair for entry in sample])
+    source, target = resolve_strictly(sides, source_lang, target_lang, "import")
+    if source.canonical == target.canonical:
+        raise InputError(f"a memory needs two different languages, and both of these are {source.canonical}")
+    codes = source.code, target.code
     with writing() as database:
         part = _part(database, name, *codes)
-        size = part.size
-        while batch := list(islice(usable, min(_PAIRS_AT_ONCE, index.BLOCK - size % index.BLOCK))):
+        size, count = part.size, 0
+        while batch := list(islice(admitted, min(_PAIRS_AT_ONCE, index.BLOCK - size % index.BLOCK))):
             size += _store(database, part._replace(size=size), batch, codes)
-            progress("Pairs", counts.total(), None)
+            progress("Pairs", count := count + len(batch), None)
     added = size - part.size
-    return Imported(name, *codes, added, counts["usable"] - added, counts["skipped"], counts["rejected"])
+    return Imported(name, *codes, added, count - added, usable.one_sided, usable.rejected)
 
 
-def _usable(entries: Iterable[_Entry], include_rejected: bool, counts: Counter[str]) -> Iterator[_Entry]:
-    for entry in entries:
-        source, target = entry.pair.source.strip(), entry.pair.target.strip()
-        if not (source and target) or _UNDECODED.search(source + target):
-            counts["skipped"] += 1
-        elif entry.pair.is_rejected and not include_rejected:
-            counts["rejected"] += 1
-        else:
-            counts["usable"] += 1
-            yield entry._replace(pair=Pair(source, target))
-
-
-def _languages(sample: list[Pair], source_lang: str | None, target_lang: str | None) -> tuple[str, str]:
-    detected = detect([pair.source for pair in sample]), detect([pair.target for pair in sample])
-    codes = [
-        given.strip() if given and canonical(given) != UNDETERMINED else found
-        for given, found in zip((source_lang, target_lang), detected, strict=True)
-    ]
-    source, target = map(canonical, codes)
-    # Where one language is given, the sides are swapped if it is found on the other side.
-    declared = (source, detected[0]) if source_lang else (detected[1], target)
-    if are_swapped(detected, (source, target) if source_lang and target_lang else declared):
-        raise InputError(
-            f"the sides are swapped: the source is in {detected[0]} and the target in {detected[1]}"
-        )
-    if UNDETERMINED in (source, target) or source == target:
-        raise InputError(
-            f"a memory needs two different languages, and these are {source} and {target}: "
-            "give the source language and the target language"
-        )
-    return codes[0], codes[1]
+def _trimmed(entry: _Entry) -> _Entry:
+    """A pair with broken characters counts as empty."""
+    source, target = entry.pair.source.strip(), entry.pair.target.strip()
+    is_broken = _UNDECODED.search(source + target)
+    return entry._replace(pair=Pair("" if is_broken else source, target, accepted=entry.pair.accepted))
 
 
 def _part(database: Connection, name: str, source_code: str, target_code: str) -> Part:

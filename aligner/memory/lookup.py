@@ -12,7 +12,7 @@ from aligner.memory.database import reading
 from aligner.memory.keys import key
 from aligner.memory.parts import Part, between, stored_parts
 from aligner.memory.similarity import BEST_FUZZY_SCORE, similarity, wording
-from aligner.text.languages import canonical, region_of
+from aligner.text.languages.codes import canonical, region_of
 
 DEFAULT_MIN_SCORE = 0.7
 DEFAULT_MATCHES, MAX_MATCHES = 3, 50

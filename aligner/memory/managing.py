@@ -6,14 +6,13 @@ from datetime import UTC, datetime
 
 from aligner.errors import InputError
 from aligner.formats import write_corpus
-from aligner.formats.corpus import as_paths
-from aligner.formats.output import refuse_overwriting
-from aligner.formats.streams import StrPath
+from aligner.formats.streams.writing import refuse_overwriting
 from aligner.memory.database import database_path, reading, writing
 from aligner.memory.parts import between, stored_parts
 from aligner.memory.regions import regional_code
 from aligner.pair import Pair
-from aligner.text.languages import canonical
+from aligner.runtime.paths import StrPath, as_paths
+from aligner.text.languages.codes import canonical
 
 # The order is the reverse of a look-up's preference.
 _EXPORT = """

@@ -2,7 +2,7 @@
 
 from functools import lru_cache
 
-from aligner.text.languages import region_of
+from aligner.text.languages.codes import region_of
 
 _NO_REGION = "*"
 

@@ -4,9 +4,10 @@ import unicodedata
 
 import regex
 
+from aligner.text.measures import HANGUL, UNSPACED
+
 # Korean spaces its words, but writes particles on to them.
-_UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}ー\p{Hangul}\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}\p{Tibetan}"
-_WORD = rf"[[\p{{L}}\p{{M}}\p{{N}}]--[{_UNSPACED}]]+|[\p{{L}}\p{{N}}]\p{{M}}*"
+_WORD = rf"[[\p{{L}}\p{{M}}\p{{N}}]--[{UNSPACED}{HANGUL}]]+|[\p{{L}}\p{{N}}]\p{{M}}*"
 _WORDS = regex.compile(_WORD, regex.V1)
 
 WORD_OR_MARK = regex.compile(rf"{_WORD}|\S", regex.V1)

@@ -8,13 +8,14 @@ from sacrebleu.metrics.bleu import BLEU
 
 from aligner.arrays import Flags, Floats
 from aligner.pair import Pair
-from aligner.text.languages import script_of
+from aligner.text.languages.codes import script_of
 
 _MATCH_COSINE = 0.30
 
 _ORDERS = 4
+# sacreBLEU's own tokenizers for Japanese and Korean need MeCab.
 _TOKENIZERS = {"Hans": "zh", "Hant": "zh"} | dict.fromkeys(
-    ("Jpan", "Khmr", "Laoo", "Mymr", "Thai", "Tibt"), "char"
+    ("Jpan", "Khmr", "Kore", "Laoo", "Mymr", "Thai", "Tibt"), "char"
 )
 
 
@@ -57,6 +58,10 @@ def translation_bleu(pair: Pair, source_lang: str, target_lang: str) -> float | 
     return min(fmean(scores), 1.0) if scores else None
 
 
+def bleu_tokenizer(lang: str) -> str:
+    return _TOKENIZERS.get(script_of(lang), "13a")
+
+
 @cache
 def _metric(lang: str) -> BLEU:
-    return BLEU(tokenize=_TOKENIZERS.get(script_of(lang), "13a"), effective_order=True)
+    return BLEU(tokenize=bleu_tokenizer(lang), effective_order=True)

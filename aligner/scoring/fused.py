@@ -4,9 +4,10 @@ from dataclasses import dataclass
 from typing import Any, Self, TypeVar, cast
 
 import numpy as np
-from pydantic import BaseModel, ConfigDict, Field, model_validator
+from pydantic import Field, model_validator
 
 from aligner.arrays import Floats
+from aligner.validation import Options
 
 DEFAULT_THRESHOLD = 0.9
 TRANSLATION_THRESHOLD = 0.66  # real translations share fewer n-grams with the other side than the gloss does
@@ -14,10 +15,8 @@ TRANSLATION_THRESHOLD = 0.66  # real translations share fewer n-grams with the o
 Value = TypeVar("Value", float, Floats)
 
 
-class Weights(BaseModel):
+class Weights(Options):
     """The sum is not normalised: with these defaults it runs from 0 to 1.7."""
-
-    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
 
     bleu: float = Field(default=0.7, ge=0, le=1000)
     cosine: float = Field(default=0.9, ge=0, le=1000)

@@ -2,12 +2,12 @@
 
 import regex
 
-from aligner.text.languages import base_language
+from aligner.text.languages.codes import base_language
+from aligner.text.measures import UNSPACED
 
-_UNSPACED = r"\p{Han}\p{Hiragana}\p{Katakana}ー\p{Thai}\p{Lao}\p{Khmer}\p{Myanmar}\p{Tibetan}"
-_LETTER = rf"[[\p{{L}}\p{{M}}]--[{_UNSPACED}]]"
+_LETTER = rf"[[\p{{L}}\p{{M}}]--[{UNSPACED}]]"
 _WORD = regex.compile(
-    rf"{_LETTER}+(?:[-'’]{_LETTER}+)*|(?P<unspaced>[[{_UNSPACED}]&&[\p{{L}}\p{{M}}]]+)", regex.V1
+    rf"{_LETTER}+(?:[-'’]{_LETTER}+)*|(?P<unspaced>[[{UNSPACED}]&&[\p{{L}}\p{{M}}]]+)", regex.V1
 )
 
 

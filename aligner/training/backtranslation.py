@@ -4,12 +4,12 @@ from collections.abc import Sequence
 from dataclasses import dataclass
 
 from aligner.filtering.criteria import Criteria
-from aligner.filtering.filter import Filtered, filter_pairs
+from aligner.filtering.pairs import Filtered, filter_pairs
 from aligner.formats import write_corpus
-from aligner.formats.streams import StrPath
 from aligner.pair import Pair
-from aligner.progress import Progress, silent
-from aligner.training.synthetic import Assignment, Text
+from aligner.runtime.paths import StrPath
+from aligner.runtime.progress import Progress, silent
+from aligner.training.data.synthetic import Assignment, Text
 
 
 @dataclass(frozen=True)

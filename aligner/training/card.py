@@ -6,14 +6,11 @@ from dataclasses import dataclass
 from sacrebleu import BLEU, CHRF
 
 from aligner.pair import Pair
-from aligner.progress import Progress
-from aligner.text.languages import base_language
-from aligner.translation.catalog import Model
+from aligner.runtime.progress import Progress
+from aligner.scoring.bleu import bleu_tokenizer
+from aligner.translation.models.catalog import Model
 from aligner.translation.translate import DEFAULT_BEAM_SIZE, translate_with
 from aligner.version import VERSION
-
-# sacreBLEU's own tokenizers for Japanese and Korean need MeCab.
-_TOKENIZERS = {"zh": "zh"} | dict.fromkeys(("ja", "ko", "th", "lo", "km", "my", "yue"), "char")
 
 
 @dataclass(frozen=True)
@@ -37,7 +34,7 @@ class Report:
 
 
 def score(translations: Sequence[str], references: Sequence[str], lang: str) -> Scores:
-    bleu, chrf = BLEU(tokenize=_TOKENIZERS.get(base_language(lang), "13a"), force=True), CHRF()
+    bleu, chrf = BLEU(tokenize=bleu_tokenizer(lang), force=True), CHRF()
     figures = [round(metric.corpus_score(translations, [references]).score, 2) for metric in (bleu, chrf)]
     return Scores(figures[0], figures[1], str(bleu.get_signature()), str(chrf.get_signature()))
 

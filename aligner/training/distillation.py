@@ -3,13 +3,13 @@
 from collections.abc import Iterable
 
 from aligner.pair import Pair
-from aligner.progress import Progress, silent
-from aligner.training.data import dev_set
+from aligner.runtime.progress import Progress, silent
+from aligner.training.data.preparation import dev_set
+from aligner.training.data.synthetic import Assignment, Text
 from aligner.training.finetune import FineTuned, finetune
 from aligner.training.options import TrainingOptions
 from aligner.training.parent import find_parent
-from aligner.training.synthetic import Assignment, Text
-from aligner.translation.registry import check_new_name
+from aligner.translation.models.registry import check_new_name
 
 _ORIGIN = "It is a student: it learned from its teacher's translations, and the teacher is scored as Before."
 _NO_REFERENCES = "The dev set's references are the teacher's too, so the scores measure agreement with it."

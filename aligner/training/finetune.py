@@ -8,19 +8,19 @@ from pathlib import Path
 import torch
 import transformers
 
-from aligner.hardware import cores
-from aligner.model_cache import fingerprint
 from aligner.pair import Pair
-from aligner.progress import Progress, silent
+from aligner.runtime.hardware import cores
+from aligner.runtime.model_cache import fingerprint
+from aligner.runtime.progress import Progress, silent
 from aligner.training.card import Report, model_card, score_as_served
-from aligner.training.data import prepare_data
+from aligner.training.data.preparation import prepare_data
+from aligner.training.network.speed import keep_freed_memory
 from aligner.training.options import TrainingOptions
 from aligner.training.parent import find_parent
 from aligner.training.run import Run
-from aligner.training.speed import keep_freed_memory
 from aligner.training.workspace import workspace
-from aligner.translation import finetuned
-from aligner.translation.registry import check_new_name, default_names, models_for, promote
+from aligner.translation.models import finetuned
+from aligner.translation.models.registry import check_new_name, default_names, models_for, promote
 
 
 @dataclass(frozen=True)

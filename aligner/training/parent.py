@@ -9,13 +9,13 @@ import torch
 from transformers import AutoConfig, AutoModelForSeq2SeqLM
 
 from aligner.errors import InputError, ModelUnavailableError
-from aligner.model_cache import one_line
-from aligner.training.network import DECODER_DEPTH, Network
-from aligner.training.vocabulary import Vocabulary, read_vocabulary
-from aligner.translation.catalog import Model, catalog
-from aligner.translation.conversion import FILES, TARGET_TOKENS, download, download_any
-from aligner.translation.finetuned import SERVED, WEIGHTS
-from aligner.translation.registry import all_models
+from aligner.runtime.model_cache import one_line
+from aligner.training.data.vocabulary import Vocabulary, read_vocabulary
+from aligner.training.network.structure import DECODER_DEPTH, Network
+from aligner.translation.models.catalog import Model, catalog
+from aligner.translation.models.conversion import FILES, TARGET_TOKENS, download, download_any
+from aligner.translation.models.finetuned import SERVED, WEIGHTS
+from aligner.translation.models.registry import all_models
 
 
 @dataclass(frozen=True)

@@ -11,24 +11,24 @@ from uuid import uuid4
 from transformers import set_seed
 
 from aligner.errors import InputError
-from aligner.progress import Progress
+from aligner.runtime.progress import Progress
 from aligner.training.card import Scores, score_as_served
-from aligner.training.data import Data
-from aligner.training.embeddings import insert_rows
-from aligner.training.examples import LONGEST_TOKENS, Example, encode, placeholder_lessons
-from aligner.training.export import export
-from aligner.training.loss import Objective
-from aligner.training.network import Network, prune_decoder
+from aligner.training.data.examples import LONGEST_TOKENS, Example, encode, placeholder_lessons
+from aligner.training.data.preparation import Data
+from aligner.training.data.vocabulary import Vocabulary, extended, write_target_tokens
+from aligner.training.network.embeddings import insert_rows
+from aligner.training.network.export import export
+from aligner.training.network.loss import Objective
+from aligner.training.network.parameters import freeze
+from aligner.training.network.schedule import plan
+from aligner.training.network.shortlist import shortlist
+from aligner.training.network.speed import set_dropout
+from aligner.training.network.structure import Network, prune_decoder
+from aligner.training.network.trainer import TranslationTrainer
 from aligner.training.options import TrainingOptions
-from aligner.training.parameters import freeze
 from aligner.training.parent import Parent
-from aligner.training.schedule import plan
-from aligner.training.shortlist import shortlist
-from aligner.training.speed import set_dropout
-from aligner.training.trainer import TranslationTrainer
-from aligner.training.vocabulary import Vocabulary, extended, write_target_tokens
-from aligner.translation.catalog import Model
-from aligner.translation.finetuned import SERVED
+from aligner.translation.models.catalog import Model
+from aligner.translation.models.finetuned import SERVED
 
 _log = logging.getLogger(__name__)
 

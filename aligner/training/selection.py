@@ -13,15 +13,14 @@ from aligner.errors import InputError
 from aligner.filtering.corpus import SHARD_SIZE, survey
 from aligner.filtering.criteria import Criteria
 from aligner.formats import Record, write_corpus
-from aligner.formats.corpus import as_paths
 from aligner.formats.corpus_input import CorpusInput
-from aligner.formats.output import refuse_overwriting
-from aligner.formats.streams import StrPath
-from aligner.formats.usable import UsableRecords
-from aligner.progress import Progress, silent
-from aligner.text.detection import detect
-from aligner.text.languages import base_language
-from aligner.training.synthetic import Text, distinct_sentences
+from aligner.formats.streams.writing import refuse_overwriting
+from aligner.pair import UsablePairs
+from aligner.runtime.paths import StrPath, as_paths
+from aligner.runtime.progress import Progress, silent
+from aligner.text.languages.codes import base_language
+from aligner.text.languages.detection import detect
+from aligner.training.data.synthetic import Text, distinct_sentences
 
 _NEIGHBOURS = 10
 _LARGEST_SAMPLE = 5000
@@ -71,13 +70,14 @@ def select(
     refuse_overwriting(corpus.files, as_paths(output))
     sentences = distinct_sentences(sample, None, "sample")
     with corpus.open() as opened:
-        usable = UsableRecords(opened, include_rejected)
         _, judge, _ = survey(opened, Criteria())  # TMX and XLIFF need the languages
+        usable = UsablePairs(include_rejected)
+        records = (record for record in opened.records if usable.admits(record.sound_pair))
         side = "target" if base_language(detect(sentences)) == base_language(judge.target_lang) else "source"
         with write_corpus(output, like=opened, format=format) as writer:
             nearest: list[tuple[float, int, Record]] = []
             total = 0
-            for total, (score, record) in enumerate(_scored(iter(usable), Domain(sentences), side), 1):
+            for total, (score, record) in enumerate(_scored(records, Domain(sentences), side), 1):
                 keep = heapq.heappush if total <= best else heapq.heappushpop
                 keep(nearest, (score, -total, record))  # of equals, the earlier stays
                 progress("Comparing", total, None)

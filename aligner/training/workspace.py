@@ -10,8 +10,8 @@ from pathlib import Path
 from filelock import FileLock, Timeout
 
 from aligner.errors import InputError
-from aligner.settings import current_settings
-from aligner.training.checkpoints import last_checkpoint
+from aligner.runtime.settings import current_settings
+from aligner.training.network.snapshots import last_checkpoint
 
 _FORMAT = 1
 

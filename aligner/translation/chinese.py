@@ -5,7 +5,7 @@ from functools import cache
 import regex
 from opencc import OpenCC
 
-from aligner.translation.masking import PLACEHOLDER
+from aligner.translation.protection.masking import PLACEHOLDER
 
 _HAN = regex.compile(r"\p{Han}")
 _FULL_WIDTH = str.maketrans(",.;:?!", "，。；：？！")

@@ -5,16 +5,16 @@ from dataclasses import dataclass
 from functools import cache
 from typing import NamedTuple
 
-from aligner.progress import Progress
-from aligner.text.languages import base_language
+from aligner.runtime.progress import Progress
+from aligner.text.languages.codes import base_language
 from aligner.text.measures import text_length
-from aligner.text.numbers import numbers_disagree
-from aligner.text.sentences import join_sentences
+from aligner.text.numbers.comparison import numbers_disagree
+from aligner.text.sentences.splitting import join_sentences
 from aligner.translation.chinese import tidy_chinese
-from aligner.translation.engine import Engine
-from aligner.translation.guards import FEW_WORDS, vet
 from aligner.translation.layout import split_to_fit
-from aligner.translation.masking import PLACEHOLDER, has_words, mask
+from aligner.translation.models.engine import Engine
+from aligner.translation.protection.guards import FEW_WORDS, vet
+from aligner.translation.protection.masking import PLACEHOLDER, has_words, mask
 
 # Models saw few longer sentences in training, and drop clauses from them.
 _LONGEST_INPUT_TOKENS = 100

@@ -3,7 +3,7 @@
 from dataclasses import dataclass, field
 
 from aligner.memory.lookup import Match
-from aligner.text.sentences import Sentence
+from aligner.text.sentences.splitting import Sentence
 from aligner.translation.glossary import Glossary, missing_terms
 from aligner.translation.layout import lay_out
 from aligner.translation.results import Origin, Segment, Translation

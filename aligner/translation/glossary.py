@@ -8,10 +8,10 @@ from typing import NamedTuple
 
 from aligner.errors import InputError, LimitError
 from aligner.formats import read_corpus
-from aligner.formats.streams import StrPath
-from aligner.formats.usable import UsableRecords
 from aligner.memory.words import WORD_OR_MARK
-from aligner.translation.masking import NOT_PROSE
+from aligner.pair import UsablePairs
+from aligner.runtime.paths import StrPath
+from aligner.translation.protection.masking import NOT_PROSE
 
 MAX_TERM_CHARACTERS = 200
 
@@ -90,7 +90,7 @@ def read_glossary(
 ) -> list[Term]:
     """From any corpus file. Rows with an empty side, such as headings, and rejected ones are passed over."""
     with read_corpus(path, source_lang=source_lang, target_lang=target_lang) as corpus:
-        pairs = [record.pair for record in UsableRecords(corpus)]
+        pairs = list(filter(UsablePairs().admits, corpus.pairs()))
     terms = [Term(pair.source, pair.target) for pair in pairs]
     if not terms:
         raise InputError(f"{path} has no row with both a term and its translation")

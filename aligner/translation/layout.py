@@ -5,7 +5,7 @@ from collections.abc import Callable, Mapping, Sequence
 
 import regex
 
-from aligner.text.sentences import Sentence, join_sentences
+from aligner.text.sentences.splitting import Sentence, join_sentences
 
 # Best first. The last is anywhere outside a word or a placeholder.
 _CUTS = [regex.compile(cut) for cut in (r"[;:]\s|[；：]", r",\s|[，、]", r"\s", r"[^A-Za-z0-9]")]

@@ -5,7 +5,7 @@ from dataclasses import dataclass, field, replace
 from itertools import islice
 
 from aligner.memory.lookup import Lookup, Match
-from aligner.text.sentences import Sentence, join_sentences, split_sentences
+from aligner.text.sentences.splitting import Sentence, join_sentences, split_sentences
 
 # Of a segment inside a line. A whole line, or a whole text, may have any number.
 _MOST_SENTENCES = 8

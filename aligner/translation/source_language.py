@@ -4,9 +4,9 @@ from collections.abc import Sequence
 
 import regex
 
-from aligner.text import identifier
-from aligner.text.detection import detect
-from aligner.text.languages import UNDETERMINED, relatives, script_of
+from aligner.text.languages import identifier
+from aligner.text.languages.codes import UNDETERMINED, relatives, script_of
+from aligner.text.languages.detection import detect
 from aligner.text.measures import ends_sentence, text_length
 
 _WORD = regex.compile(r"[\p{L}\p{M}]+")

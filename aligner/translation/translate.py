@@ -5,18 +5,18 @@ from dataclasses import dataclass
 
 from aligner.errors import InputError, ModelUnavailableError
 from aligner.memory.lookup import DEFAULT_MATCHES, MAX_MATCHES, Choice, Lookup, looking_up
-from aligner.progress import Progress, silent
-from aligner.text.languages import UNDETERMINED, canonical
-from aligner.text.sentences import split_sentences
-from aligner.translation.catalog import Model
-from aligner.translation.conversion import converted_folder
+from aligner.runtime.progress import Progress, silent
+from aligner.text.languages.codes import UNDETERMINED, canonical
+from aligner.text.sentences.splitting import split_sentences
 from aligner.translation.decoding import Run
 from aligner.translation.draft import Draft
-from aligner.translation.engine import load
-from aligner.translation.forcing import translate_with_terms
 from aligner.translation.glossary import Glossary, Terms
+from aligner.translation.models.catalog import Model
+from aligner.translation.models.conversion import converted_folder
+from aligner.translation.models.engine import load
+from aligner.translation.models.registry import all_models, choose, default_names, models_for
+from aligner.translation.protection.forcing import translate_with_terms
 from aligner.translation.recall import Recall, recognised_language
-from aligner.translation.registry import all_models, choose, default_names, models_for
 from aligner.translation.results import Translation
 from aligner.translation.source_language import detect_among
 

@@ -1,11 +1,11 @@
 // Which screen an address shows.
 
 import { showScreen } from "./dom.js";
-import { showFilter } from "./filter.js";
+import { showFilter } from "./filter/filter.js";
 import { showJobs, untilDone } from "./jobs.js";
 import { suggestLanguages } from "./languages.js";
 import { dismiss, showError } from "./notices.js";
-import { showReview } from "./review.js";
+import { showReview } from "./review/review.js";
 import { showTranslate } from "./translate.js";
 import { setUpUpload } from "./upload.js";
 

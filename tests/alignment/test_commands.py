@@ -209,7 +209,7 @@ def test_folders_on_ray_give_the_same_bytes(use_tiny_encoder, cluster, run, fold
 
 @pytest.mark.parametrize("start", ["", "--from-scratch --layer 6"])
 def test_weights_fitted_to_ones_own_links_are_used(run, bakery, comet, start, monkeypatch):
-    monkeypatch.setattr("aligner.alignment.fitting._STEPS", 40)
+    monkeypatch.setattr("aligner.alignment.learned.fitting._STEPS", 40)
     write("own/a.en", bakery[0] + comet[0])
     write("own/a.zh", bakery[1] + comet[1])
     write("own/a.gold", [f"[{n}]:[{n}]" for n in range(22)])

@@ -7,15 +7,15 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from aligner import InputError, align
-from aligner.alignment.band import band_around, heaviest_chain
-from aligner.alignment.candidates import NO_PINS, shortlist
-from aligner.alignment.decoder import best_path, confidences, posteriors
 from aligner.alignment.document import Document
 from aligner.alignment.evaluation import evaluate
-from aligner.alignment.lattice import Step
 from aligner.alignment.neighbours import nearest
-from aligner.alignment.paragraphs import paragraph_bonus
-from aligner.alignment.side import Side
+from aligner.alignment.search.band import band_around, heaviest_chain
+from aligner.alignment.search.candidates import NO_ANCHORS, shortlist
+from aligner.alignment.search.decoder import best_path, confidences, posteriors
+from aligner.alignment.search.lattice import Step
+from aligner.alignment.search.paragraphs import paragraph_bonus
+from aligner.alignment.search.side import Side
 from aligner.arrays import normalized
 from aligner.embedding.loading import load_encoder
 from aligner.embedding.store import EmbeddingStore
@@ -87,7 +87,7 @@ def test_the_band_is_connected_and_linear_in_size(rows, columns, count):
     points = np.random.default_rng(count).integers(0, (rows, columns), (count, 2))
     rising = points[heaviest_chain(points, np.ones(count))]
     assert (np.diff(rising, axis=0) > 0).all()
-    band = band_around(rising, NO_PINS, rows, columns)
+    band = band_around(rising, NO_ANCHORS, rows, columns)
     assert (band.low[0], band.high[-1]) == (0, rows)
     assert (band.low[1:] <= band.high[:-1] + 1).all() and (band.low[:-1] <= band.high[1:]).all()
     assert (band.high - band.low).max() <= 48

@@ -3,7 +3,7 @@
 import pytest
 
 from aligner import align
-from aligner.alignment import search
+from aligner.alignment.search import passes as search
 
 FERRY = "The ferry leaves every morning.", "渡轮每天早上出发。"
 BLOCK = [

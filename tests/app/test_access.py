@@ -6,7 +6,7 @@ import pytest
 from fastapi.testclient import TestClient
 
 from aligner.errors import AlignerError, InputError
-from aligner.settings import current_settings
+from aligner.runtime.settings import current_settings
 
 DETECT = "/libretranslate/detect?q=你好"
 

@@ -1,8 +1,8 @@
 import json
 
 import pytest
-from aligner.app.body_limit import CommaCounter
-from aligner.app.sentence_limits import RunningText, count_within_limits
+from aligner.app.guards.body_limit import CommaCounter
+from aligner.app.guards.sentence_limits import RunningText, count_within_limits
 from aligner.app.settings import ServiceSettings
 from fastapi.testclient import TestClient
 from hypothesis import given, settings

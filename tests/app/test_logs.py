@@ -11,7 +11,7 @@ def test_logs_hold_no_text_and_no_key(app_with, serve, caplog, monkeypatch, wait
         except KeyError as error:
             raise RuntimeError(pairs[0]["target"]) from error
 
-    monkeypatch.setattr("aligner.app.routes.filter_pairs", fail)
+    monkeypatch.setattr("aligner.app.routes.pairs.filter_pairs", fail)
     caplog.set_level(logging.INFO, "uvicorn")
     client = serve(app_with(api_keys="secret-key"))
     caplog.set_level(logging.INFO, "uvicorn.access")  # as uvicorn.run(create_app()) does afterwards

@@ -10,7 +10,9 @@ CHECKS = "not_a_server_error,status_code_conformance,content_type_conformance,re
 def test_no_request_fails_the_server_or_gets_a_reply_outside_the_schema(
     app_with, serve, use_tiny_encoder, wait_until, monkeypatch, tmp_path
 ):
-    monkeypatch.setattr("aligner.translation.registry.catalog", dict)  # or a request could start a download
+    monkeypatch.setattr(
+        "aligner.translation.models.registry.catalog", dict
+    )  # or a request could start a download
     client = serve(app_with(worker=False), lifespan="on")
     wait_until(lambda: client.get("/ready").status_code == 200)
     options = f"--checks {CHECKS} --phases examples,fuzzing --max-examples 10 --seed 1 --no-shrink"

@@ -25,7 +25,7 @@ def work(monkeypatch):
         finally:
             work.ended.append(name)
 
-    monkeypatch.setattr("aligner.app.routes.filter_pairs", filter_pairs)
+    monkeypatch.setattr("aligner.app.routes.pairs.filter_pairs", filter_pairs)
     yield work
     work.may_end.set()
 

@@ -14,10 +14,10 @@ from aligner import AlignerError, ModelUnavailableError
 from aligner.embedding import loading
 from aligner.embedding.layout import CACHE_KIND
 from aligner.embedding.store import EmbeddingStore
-from aligner.fitted.storage import shipped
-from aligner.kernels import kernel
-from aligner.model_cache import build_once, cache_folder
-from aligner.text import identifier
+from aligner.runtime.kernels import kernel
+from aligner.runtime.model_cache import build_once, cache_folder
+from aligner.scoring.fitted.storage import shipped
+from aligner.text.languages import identifier
 
 DAMAGES = {
     "truncated": lambda path: os.truncate(path, path.stat().st_size // 2),

@@ -5,7 +5,7 @@ import sys
 import pytest
 
 from aligner import InputError
-from aligner.child_process import call_in_child
+from aligner.runtime.child_process import call_in_child
 
 
 def test_notices_and_errors_come_back_as_they_were(caplog):
@@ -26,6 +26,8 @@ def test_a_child_that_dies_is_an_error():
 
 def test_a_child_ends_with_its_parent():
     child = "import os, time; os.kill(os.getppid(), 9); time.sleep(600)"
-    parent = f"from aligner.child_process import call_in_child; call_in_child('builtins:exec', {child!r})"
+    parent = (
+        f"from aligner.runtime.child_process import call_in_child; call_in_child('builtins:exec', {child!r})"
+    )
     # Standard error is shared, so it closes only when both have ended.
     assert subprocess.run([sys.executable, "-c", parent], stderr=subprocess.PIPE).returncode == -9

@@ -9,7 +9,7 @@ from aligner import ModelUnavailableError, align, filter_pairs
 from aligner.embedding.backends import Int8Backend, LibraryBackend
 from aligner.embedding.loading import load_encoder
 from aligner.embedding.store import EmbeddingStore
-from aligner.model_cache import build_once
+from aligner.runtime.model_cache import build_once
 
 TEXTS = [
     "The committee will meet again on Thursday.",
@@ -116,7 +116,7 @@ def test_once_converted_neither_torch_nor_the_hub_is_needed():
 def test_a_killed_conversion_is_redone_and_two_at_once_make_one(tmp_path):
     folder = tmp_path / "model"
     script = (
-        "import os, pathlib, sys; from aligner.model_cache import build_once\n"
+        "import os, pathlib, sys; from aligner.runtime.model_cache import build_once\n"
         "build_once(pathlib.Path(sys.argv[1]), lambda to: ((to / 'half').touch(), os.kill(os.getpid(), 9)))"
     )
     assert subprocess.run([sys.executable, "-c", script, folder]).returncode == -9

@@ -5,7 +5,8 @@ from unittest.mock import Mock
 
 import pytest
 
-from aligner import ModelUnavailableError, hardware
+from aligner import ModelUnavailableError
+from aligner.runtime import hardware
 
 
 @pytest.fixture

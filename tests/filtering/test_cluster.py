@@ -7,7 +7,7 @@ from itertools import count, islice
 import psutil
 import pytest
 
-from aligner.cluster import ClusterError, ordered_map
+from aligner.runtime.cluster import ClusterError, ordered_map
 
 
 def busy_worker(head):
@@ -43,7 +43,7 @@ def test_ray_gives_the_same_bytes_though_a_worker_dies(
 ON_THE_CLUSTER = """
 import itertools, sys
 from aligner import InputError, hardware
-from aligner.cluster import ordered_map
+from aligner.runtime.cluster import ordered_map
 
 def work(number):
     if number == 3:

@@ -5,8 +5,8 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from aligner.filtering.duplicates import DuplicateIndex
-from aligner.filtering.rule_settings import Rules
+from aligner.filtering.rules.duplicates import DuplicateIndex
+from aligner.filtering.rules.parameters import Rules
 
 FIRST = ("It costs 1.5 euros.", "售价1.5欧元。")
 

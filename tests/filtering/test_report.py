@@ -2,8 +2,8 @@ import pickle
 
 from lxml import html
 
-from aligner.filtering.filter import Tally
 from aligner.filtering.judge import Verdict
+from aligner.filtering.pairs import Tally
 from aligner.filtering.report import Report
 from aligner.pair import Pair
 from aligner.scoring.fused import Scores

@@ -3,8 +3,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from pydantic import ValidationError
 
-from aligner.filtering.rule_settings import Rules
-from aligner.filtering.rules import PairRules, swapped_columns
+from aligner.filtering.rules.checks import PairRules, swapped_columns
+from aligner.filtering.rules.parameters import Rules
 
 EN = "The ferry left the harbour before dawn."
 ZH = "渡船在天亮以前离开了港口。"

@@ -11,7 +11,8 @@ from pypdf import PdfWriter
 from pypdf.generic import DictionaryObject, NameObject, StreamObject
 
 from aligner.errors import InputError, LimitError
-from aligner.formats import documents, read_document, read_lines
+from aligner.formats import read_document, read_lines
+from aligner.formats.documents import reading as documents
 
 
 def pdf(*pages):

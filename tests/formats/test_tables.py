@@ -7,7 +7,8 @@ import openpyxl
 import pytest
 
 from aligner.errors import InputError, LimitError
-from aligner.formats import read_corpus, write_corpus, xlsx
+from aligner.formats import read_corpus, write_corpus
+from aligner.formats.corpora.tables import xlsx
 from aligner.pair import Pair
 
 PAIRS = [("Good morning.", "早上好。"), ("Thank you.", "谢谢。")]

@@ -8,9 +8,12 @@ from contextlib import ExitStack, suppress
 import psutil
 import pytest
 from aligner.app.errors import add_error_handlers
-from aligner.app.jobs import process, routes, store
+from aligner.app.routes import jobs as routes
 from fastapi import FastAPI
 from fastapi.testclient import TestClient
+
+from aligner.jobs import store
+from aligner.jobs.workers import process
 
 
 class Jobs:

@@ -5,12 +5,12 @@ from dataclasses import asdict
 from zipfile import ZipFile
 
 import pytest
-from aligner.app.jobs.results import job_pairs
 
 from aligner import align, filter_corpus
 from aligner.filtering.criteria import Criteria
 from aligner.filtering.outputs import CorpusOutput
 from aligner.formats import CORPUS_FORMATS, read_corpus
+from aligner.jobs.results import job_pairs
 
 pytestmark = pytest.mark.usefixtures("use_tiny_encoder")
 

@@ -8,16 +8,16 @@ import tracemalloc
 from zipfile import ZIP_BZIP2, ZIP_DEFLATED, ZipFile
 
 import pytest
-from aligner.app.jobs import store
-from aligner.app.jobs.results import job_pairs
-from aligner.app.jobs.uploads import save_uploads
 from hypothesis import given, settings
 from hypothesis import strategies as st
 from starlette.datastructures import UploadFile
 from xopen import xopen
 
 from aligner.errors import InputError, LimitError
-from aligner.formats import unpacking
+from aligner.formats.streams import unpacking
+from aligner.jobs import store
+from aligner.jobs.results import job_pairs
+from aligner.jobs.uploads import save_uploads
 
 CORPUS = {"a.tsv": b"One\tEins\n"}
 DOCUMENTS = {"a.txt": b"One.", "b.txt": b"Eins."}

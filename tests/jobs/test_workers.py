@@ -10,9 +10,10 @@ from threading import Event
 
 import psutil
 import pytest
-from aligner.app.jobs import store, supervisor
 
-from aligner.filtering.rule_settings import Rules
+from aligner.filtering.rules.parameters import Rules
+from aligner.jobs import store
+from aligner.jobs.workers import supervisor
 
 OPTIONS = {"source_lang": "en", "target_lang": "de", "rules": dict(Rules.none()) | {"duplicate": True}}
 

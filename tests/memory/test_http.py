@@ -8,7 +8,7 @@ from deep_translator import LibreTranslator
 from deep_translator.exceptions import AuthorizationException
 from libretranslatepy import LibreTranslateAPI
 
-from aligner.translation import registry
+from aligner.translation.models import registry
 
 KEY = "a-key-for-these-tests"
 HOUSE, HAUS = "The house is small.", "Das Haus ist klein."

@@ -71,7 +71,7 @@ sentences = st.lists(
 @given(st.lists(st.lists(sentences, min_size=1, max_size=12), min_size=1, max_size=3), sentences)
 def test_the_index_finds_what_scoring_everything_finds(store, monkeypatch, imports, query):
     monkeypatch.setattr(index, "BLOCK", 8)
-    monkeypatch.setattr("aligner.memory.importing.detect", lambda _: "und")
+    monkeypatch.setattr("aligner.text.languages.resolving.detect", lambda _: "und")
     for sources in imports:
         store([(source, "Satz") for source in sources])
     found = [match.score for match in search(query + " b", min_score=0.5)]

@@ -3,8 +3,8 @@ import pytest
 from aligner.errors import InputError, ModelUnavailableError
 from aligner.filtering.hypotheses import with_translations
 from aligner.pair import Pair
-from aligner.progress import silent
-from aligner.translation.registry import find
+from aligner.runtime.progress import silent
+from aligner.translation.models.registry import find
 from aligner.translation.translate import translate, translate_with
 
 HOUSE = "The house is small."

@@ -7,8 +7,9 @@ from uuid import uuid4
 
 import pytest
 
-from aligner.alignment.results import AlignedPair, Alignment, AlignmentStats
-from aligner.text.sentences import join_sentences
+from aligner.alignment.pairs import AlignedPair
+from aligner.alignment.results import Alignment, AlignmentStats
+from aligner.text.sentences.splitting import join_sentences
 
 KEY = "a-key-for-the-page-tests"
 
@@ -53,7 +54,7 @@ def client(serving, home):
 @pytest.fixture(scope="module")
 def new_job(client, home, write_alignment):
     """Makes a finished job that has the given links, without running the aligner."""
-    from aligner.app.jobs.store import OUTCOME, RECORD, Outcome, StoredJob, write_once
+    from aligner.jobs.store import OUTCOME, RECORD, Outcome, StoredJob, write_once
 
     def make(links, kind="align", target_lang="zh"):
         files = [{"name": name, "path": name} for name in ("source.txt", "target.txt")]

@@ -5,15 +5,15 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from aligner.app.reply import Reply
-from aligner.app.review.rows import Splice
-from aligner.app.review.store import load_rows, reviewed_alignment, save_edit
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
 from playwright.sync_api import expect
 from pydantic import TypeAdapter
 from translate.storage.tmx import tmxfile
 
-from .driving import AS_ALIGNED, LETTERS, press, retype, saved, shown
+from aligner.review.rows import Splice
+from aligner.review.store import load_rows, reviewed_alignment, save_edit
+from tests.review.driving import AS_ALIGNED, LETTERS, press, retype, saved, shown
 
 EXAMPLES = Path(__file__).parents[2] / "examples"
 
@@ -220,7 +220,7 @@ def test_translated_segments_say_where_they_came_from(open_tab, client):
 
 
 _PLAY = """async ([json, steps]) => {
-  const [edits, splices] = [await import("/page/edits.js"), await import("/page/splices.js")];
+  const [edits, splices] = [await import("/page/review/saving/edits.js"), await import("/page/review/saving/splices.js")];
   const rows = JSON.parse(json), done = [];
   const place = ([at, side, index]) => {
     const row = at % rows.length;

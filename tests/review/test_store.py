@@ -6,12 +6,12 @@ from contextlib import closing
 from dataclasses import replace
 
 import pytest
-from aligner.app.review.realign import MAX_ROWS, realigned, stretches
-from aligner.app.review.rows import Row, Sentence, Splice
-from aligner.app.review.store import FILE_NAME, FORMAT, load_rows, reviewed_alignment, save_edit
 
 from aligner.errors import InputError
-from aligner.progress import silent
+from aligner.review.realign import MAX_ROWS, realigned, stretches
+from aligner.review.rows import Row, Sentence, Splice
+from aligner.review.store import FILE_NAME, FORMAT, load_rows, reviewed_alignment, save_edit
+from aligner.runtime.progress import silent
 
 
 @pytest.fixture

@@ -1,10 +1,10 @@
 """Only the user closes the editor, and typing changes a text and nothing else."""
 
 import pytest
-from aligner.app.review.store import reviewed_alignment
 from playwright.sync_api import expect
 
-from .driving import LETTERS, press, retype, saved, shown
+from aligner.review.store import reviewed_alignment
+from tests.review.driving import LETTERS, press, retype, saved, shown
 
 
 def composing(page, text):

@@ -4,8 +4,8 @@ import sys
 import pytest
 
 from aligner.errors import InputError
-from aligner.text.detection import detect
-from aligner.text.languages import canonical
+from aligner.text.languages.codes import canonical
+from aligner.text.languages.detection import detect
 from aligner.text.measures import ends_sentence, text_length
 
 
@@ -64,7 +64,7 @@ def test_a_foreign_preface_does_not_decide():
 
 def test_english_and_chinese_need_no_identifier():
     script = (
-        "import sys; from aligner.text.detection import detect;"
+        "import sys; from aligner.text.languages.detection import detect;"
         "print(detect(['The ferry left with the tide.']), detect(['渡船走了。']), 'py3langid' in sys.modules)"
     )
     assert subprocess.check_output([sys.executable, "-c", script], text=True).split() == ["en", "zh", "False"]

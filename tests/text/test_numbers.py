@@ -2,7 +2,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from aligner.text.numbers import numbers_disagree
+from aligner.text.numbers.comparison import numbers_disagree
 
 
 @pytest.mark.parametrize(

@@ -4,7 +4,7 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from aligner.text.sentences import Sentence, join_sentences, split_sentences
+from aligner.text.sentences.splitting import Sentence, join_sentences, split_sentences
 
 
 def texts(text, lang):

@@ -4,10 +4,10 @@ from hypothesis import strategies as st
 
 from aligner.errors import InputError
 from aligner.pair import Pair
-from aligner.training.data import prepare_data
-from aligner.training.examples import Example, in_batches, placeholder_lessons
+from aligner.training.data.examples import Example, in_batches, placeholder_lessons
+from aligner.training.data.preparation import prepare_data
+from aligner.training.network.schedule import plan
 from aligner.training.options import TrainingOptions
-from aligner.training.schedule import plan
 
 ENGLISH = "The committee met on Monday to discuss the budget for the schools."
 GERMAN = "Der Ausschuss traf sich am Montag, um über das Geld für die Schulen zu sprechen."

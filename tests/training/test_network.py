@@ -7,18 +7,18 @@ import torch
 from transformers import T5Config, T5ForConditionalGeneration
 
 from aligner.pair import Pair
-from aligner.training import loss
-from aligner.training.checkpoints import Snapshots
-from aligner.training.embeddings import insert_rows
-from aligner.training.examples import Example, collate, encode
-from aligner.training.export import export
-from aligner.training.network import prune_decoder
+from aligner.training.data.examples import Example, collate, encode
+from aligner.training.data.vocabulary import Vocabulary, extended, read_vocabulary
+from aligner.training.network import loss
+from aligner.training.network.embeddings import insert_rows
+from aligner.training.network.export import export
+from aligner.training.network.shortlist import shortlist
+from aligner.training.network.snapshots import Snapshots
+from aligner.training.network.speed import set_dropout
+from aligner.training.network.structure import prune_decoder
 from aligner.training.parent import find_parent
-from aligner.training.shortlist import shortlist
-from aligner.training.speed import set_dropout
-from aligner.training.vocabulary import Vocabulary, extended, read_vocabulary
-from aligner.translation.engine import Engine
-from aligner.translation.tokenizer import detokenize
+from aligner.translation.models.engine import Engine
+from aligner.translation.models.tokenizer import detokenize
 
 ANIMALS = [Pair("cat", "猫"), Pair("dog", "狗"), Pair("cat dog", "猫狗"), Pair("dog bird", "狗鸟")] * 5
 

@@ -13,14 +13,14 @@ from transformers import MarianMTModel
 from aligner.errors import InputError
 from aligner.formats import read_corpus
 from aligner.pair import Pair
-from aligner.training import synthetic
 from aligner.training.backtranslation import backtranslate
+from aligner.training.data import synthetic
+from aligner.training.data.vocabulary import read_vocabulary
 from aligner.training.distillation import distill
-from aligner.training.export import export
+from aligner.training.network.export import export
 from aligner.training.options import TrainingOptions
-from aligner.training.vocabulary import read_vocabulary
-from aligner.translation import finetuned
-from aligner.translation.registry import find
+from aligner.translation.models import finetuned
+from aligner.translation.models.registry import find
 
 pytestmark = [pytest.mark.usefixtures("hub"), pytest.mark.filterwarnings("ignore:.*sacremoses")]
 

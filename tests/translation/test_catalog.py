@@ -3,9 +3,9 @@ from aligner.app.server import create_app
 from fastapi.testclient import TestClient
 
 from aligner.errors import InputError
-from aligner.text.languages import canonical
-from aligner.translation.catalog import catalog
-from aligner.translation.registry import choose
+from aligner.text.languages.codes import canonical
+from aligner.translation.models.catalog import catalog
+from aligner.translation.models.registry import choose
 from aligner.translation.translate import translate
 
 pytestmark = [pytest.mark.usefixtures("hub"), pytest.mark.filterwarnings("ignore:.*sacremoses")]

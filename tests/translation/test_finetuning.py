@@ -17,7 +17,7 @@ from aligner.errors import InputError, ModelUnavailableError
 from aligner.pair import Pair
 from aligner.training.finetune import finetune
 from aligner.training.options import TrainingOptions
-from aligner.translation.registry import all_models, find
+from aligner.translation.models.registry import all_models, find
 from aligner.translation.translate import translate
 
 pytestmark = [pytest.mark.usefixtures("hub"), pytest.mark.filterwarnings("ignore:.*sacremoses")]
@@ -50,7 +50,7 @@ def _one_thread(monkeypatch):
 
 @pytest.fixture
 def _trust_a_tiny_dev_set(monkeypatch):
-    monkeypatch.setattr("aligner.training.trainer._FEWEST_TO_JUDGE_BY", 1)
+    monkeypatch.setattr("aligner.training.network.trainer._FEWEST_TO_JUDGE_BY", 1)
 
 
 def train(pairs=CHINESE, *, name="pets", options=None, **arguments):

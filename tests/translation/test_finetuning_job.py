@@ -4,11 +4,12 @@ import json
 from itertools import product
 
 import pytest
-from aligner.app.jobs import process, store, tasks
 from aligner.app.server import create_app
 from fastapi.testclient import TestClient
 
-from aligner.translation.registry import find
+from aligner.jobs import store
+from aligner.jobs.workers import process, tasks
+from aligner.translation.models.registry import find
 
 pytestmark = [pytest.mark.usefixtures("hub"), pytest.mark.filterwarnings("ignore:.*sacremoses")]
 

@@ -3,8 +3,8 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 
 from aligner.errors import InputError
-from aligner.translation.engine import Engine, Output
 from aligner.translation.glossary import Glossary, missing_terms
+from aligner.translation.models.engine import Engine, Output
 from aligner.translation.translate import translate
 
 

@@ -2,11 +2,11 @@ import pytest
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from aligner.text.sentences import split_sentences
+from aligner.text.sentences.splitting import split_sentences
 from aligner.translation.chinese import tidy_chinese
-from aligner.translation.guards import vet
 from aligner.translation.layout import lay_out, split_to_fit
-from aligner.translation.masking import mask
+from aligner.translation.protection.guards import vet
+from aligner.translation.protection.masking import mask
 
 LONG = "The committee met on Monday to discuss the budget for the coming year with them."
 

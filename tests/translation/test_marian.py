@@ -9,10 +9,10 @@ import pytest
 from starlette.requests import ClientDisconnect
 
 from aligner.errors import ModelUnavailableError
-from aligner.progress import silent
-from aligner.translation.catalog import catalog
-from aligner.translation.conversion import converted_folder
-from aligner.translation.engine import Engine, Output, load
+from aligner.runtime.progress import silent
+from aligner.translation.models.catalog import catalog
+from aligner.translation.models.conversion import converted_folder
+from aligner.translation.models.engine import Engine, Output, load
 from aligner.translation.results import Translation
 from aligner.translation.translate import list_models, translate
 

@@ -3,7 +3,7 @@ import regex
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from aligner.translation.markup import Page
+from aligner.translation.protection.markup import Page
 
 
 def through(source, translator):

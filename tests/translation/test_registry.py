@@ -5,9 +5,9 @@ from typer.testing import CliRunner
 
 from aligner.cli.main import app
 from aligner.errors import AlignerError, InputError, ModelUnavailableError
-from aligner.translation import finetuned
-from aligner.translation.catalog import Model
-from aligner.translation.registry import all_models, choose
+from aligner.translation.models import finetuned
+from aligner.translation.models.catalog import Model
+from aligner.translation.models.registry import all_models, choose
 from aligner.translation.translate import list_models, translate
 
 

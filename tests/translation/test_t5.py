@@ -2,7 +2,7 @@
 
 import pytest
 
-from aligner.translation.engine import Engine, Output
+from aligner.translation.models.engine import Engine, Output
 from aligner.translation.translate import translate
 
 

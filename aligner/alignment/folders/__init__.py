@@ -1,0 +1,1 @@
+"""Aligning two folders, file by file."""

@@ -1,0 +1,1 @@
+"""The learned method: its features, its networks and their fitting."""

@@ -1,0 +1,1 @@
+"""Finding the links of two documents that run in parallel."""

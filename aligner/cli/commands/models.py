@@ -1,0 +1,94 @@
+from typing import Annotated
+
+from typer import Argument, Context, Option, Typer
+
+from aligner.cli.console import say, showing_progress
+from aligner.errors import ModelUnavailableError
+
+app = Typer(help="List, promote, remove and pull models.")
+
+Name = Annotated[str, Argument(help="A name from `aligner models list`.")]
+
+
+@app.callback(invoke_without_command=True)
+def _list_by_default(context: Context) -> None:
+    if context.invoked_subcommand is None:
+        list_()
+
+
+@app.command("list")
+def list_() -> None:
+    """List the translation models. A star marks the pairs that a model is the default for."""
+    from aligner.translation.translate import list_models
+
+    rows = [("NAME", "PAIRS", "STATE")]
+    for model in list_models():
+        pairs = " ".join(">".join(pair) + "*" * (pair in model.default_for) for pair in model.pairs)
+        state = "ready" if model.converted else "not pulled"
+        rows.append((model.name, pairs, f"fine-tuned from {model.base}" if model.base else state))
+    names, widest = (max(len(row[column]) for row in rows) for column in (0, 1))
+    for name, pairs, state in rows:
+        print(f"{name:{names}}  {pairs:{widest}}  {state}")
+
+
+@app.command()
+def promote(name: Name) -> None:
+    """Make a model, fine-tuned or pretrained, the default for its pairs."""
+    from aligner.translation.models import registry
+
+    pairs = ", ".join(" to ".join(pair) for pair in registry.promote(name).pairs)
+    say(f"{name} is now the default for {pairs}.")
+
+
+@app.command()
+def remove(name: Name) -> None:
+    """Delete a fine-tuned model."""
+    from aligner.translation.models import registry
+
+    registry.remove(name)
+    say(f"Removed {name}.")
+
+
+@app.command()
+def pull(
+    names: Annotated[list[str] | None, Argument(help="Translation models.", show_default=False)] = None,
+    everything: Annotated[bool, Option("--all", help="Every model in the catalog.")] = False,
+    encoder: Annotated[bool, Option(help="The sentence encoder too.")] = True,
+) -> None:
+    """Download and convert the encoder and the named models, so that they work offline."""
+    from aligner.runtime.settings import current_settings
+    from aligner.text.languages import identifier
+    from aligner.translation.models.catalog import catalog
+    from aligner.translation.models.engine import load
+    from aligner.translation.models.registry import find
+
+    models = [find(name) for name in (catalog() if everything else names or ())]
+    if encoder:
+        _prepare_encoder()
+        say(f"{current_settings().encoder} is ready.")
+    identifier.prepare()
+    failed = []
+    for model in models:
+        try:
+            with showing_progress() as progress:
+                load(model, progress, [])
+            say(f"{model.name} is ready.")
+        except ModelUnavailableError as error:
+            say(str(error))
+            failed.append(model.name)
+    if failed:
+        raise ModelUnavailableError(f"could not pull {', '.join(failed)}")
+    say(f"For an offline machine, copy {current_settings().cache} to its ALIGNER_CACHE.")
+
+
+def _prepare_encoder() -> None:
+    """The encoder, its truncated copies for aligning and for --fast, and the compiled kernels."""
+    from aligner.alignment.align import align
+    from aligner.embedding.loading import first_layers, load_encoder
+    from aligner.scoring.fitted.storage import shipped
+
+    encoder = load_encoder()
+    for weights in map(shipped, ("alignment", "early")):
+        if weights and weights.suits(encoder):
+            first_layers(encoder, weights.depth)
+    align("It is raining. We will stay at home.", "下雨了。我们会待在家里。")

@@ -1,0 +1,1 @@
+"""The rules that can reject a pair, whatever its score."""

@@ -1,0 +1,1 @@
+"""Bytes and text from files, pipes and archives, and back."""

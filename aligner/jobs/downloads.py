@@ -1,0 +1,134 @@
+"""A finished job's result as a file, written when it is asked for."""
+
+import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import dataclass, replace
+from pathlib import Path
+from typing import Annotated, Literal
+from zipfile import ZIP_DEFLATED, ZipFile
+
+from pydantic import BeforeValidator, Field
+
+from aligner.alignment.export import alignment_writer
+from aligner.app.routes.schemas import StrictBody
+from aligner.errors import InputError
+from aligner.filtering.judge import SCORE_FIELDS
+from aligner.formats import CORPUS_FORMATS, open_output, write_corpus
+from aligner.formats.corpus import TWO_FILES
+from aligner.jobs.finetuning import CARD
+from aligner.jobs.results import judged_records
+from aligner.jobs.store import StoredJob
+from aligner.review.store import reviewed_alignment
+from aligner.text.languages.codes import canonical
+
+_ZIP = "zip"
+_ALIASES = {"xlf": "xliff", "txt": _ZIP, TWO_FILES: _ZIP}
+_EXTENSIONS = {"xliff": "xlf", "xliff2": "xlf"}
+
+Format = Literal["tmx", "xliff", "xliff2", "tsv", "csv", "xlsx", "jsonl", "zip", "json", "links", "md"]
+
+
+def _format_name(given: object) -> object:
+    return _ALIASES.get(given.lower(), given.lower()) if isinstance(given, str) else given
+
+
+class Wanted(StrictBody):
+    format: Annotated[Format, BeforeValidator(_format_name)] | None = Field(
+        default=None,
+        description="By default `tmx`, a filter job's own format, or `md` for a model card. "
+        "`zip` holds two line-aligned files",
+    )
+    compression: Literal["gz", "xz", "zst", "bz2"] | None = None
+    part: Literal["kept", "rejected", "all"] = Field(default="kept", description="Filter jobs")
+    threshold: float | None = Field(default=None, ge=0, description="Filter jobs: cut at another score")
+    scores: bool = Field(default=False, description="Filter jobs: add the scores to the kept pairs")
+    accepted_only: bool = Field(default=False, description="Align and mine jobs")
+    min_confidence: float = Field(default=0, ge=0, le=1, description="Align and mine jobs")
+
+    def check(self, kind: str, formats: tuple[str, ...], *options: str) -> None:
+        if self.format not in (None, *formats):
+            raise InputError(f"a job of kind {kind} is written as {', '.join(formats)}; not {self.format}")
+        for name in self.model_dump(exclude_defaults=True, exclude={"format", "compression", *options}):
+            raise InputError(f"{name} does not apply to a job of kind {kind}")
+
+
+@dataclass(frozen=True)
+class Download:
+    path: Path
+    name: str
+    left_out: int = 0  # links that were not wanted, or that the format cannot carry
+
+
+def write_download(job: StoredJob, wanted: Wanted, folder: Path) -> Download:
+    write = {"filter": _filtered, "finetune": _card}.get(job.kind, _aligned)
+    download = write(job, wanted, folder)
+    if not wanted.compression:
+        return download
+    packed = folder / f"packed.{wanted.compression}"
+    with download.path.open("rb") as plain, open_output(packed) as file:
+        shutil.copyfileobj(plain, file)
+    return replace(download, path=packed, name=f"{download.name}.{wanted.compression}")
+
+
+def _card(job: StoredJob, wanted: Wanted, folder: Path) -> Download:
+    wanted.check(job.kind, ("md",))
+    return Download(job.folder / CARD, f"{job.options['name']}.md")
+
+
+def _aligned(job: StoredJob, wanted: Wanted, folder: Path) -> Download:
+    wanted.check(job.kind, (*CORPUS_FORMATS, _ZIP, "json", "links"), "accepted_only", "min_confidence")
+    whole, format = reviewed_alignment(job.folder), wanted.format or "tmx"
+    pairs = [
+        pair
+        for pair in whole.pairs
+        if pair.confidence >= wanted.min_confidence and (pair.accepted or not wanted.accepted_only)
+    ]
+    unwanted = len(whole.pairs) - len(pairs)
+    alignment = replace(whole, pairs=pairs, stats=replace(whole.stats, left_out=unwanted))
+    langs = alignment.source_lang, alignment.target_lang
+    with (
+        _destination(folder, format, *langs) as paths,
+        alignment_writer(paths, langs, None if format == _ZIP else format) as write,
+    ):
+        not_carried = write(alignment, job.files[0].name)
+    return _download(job, folder, "aligned", format, unwanted + not_carried)
+
+
+def _filtered(job: StoredJob, wanted: Wanted, folder: Path) -> Download:
+    wanted.check(job.kind, (*CORPUS_FORMATS, _ZIP), "part", "threshold", "scores")
+    fields = {
+        "kept": SCORE_FIELDS if wanted.scores else (),
+        "rejected": (*SCORE_FIELDS, "reasons"),
+        "all": (*SCORE_FIELDS, "accepted", "reasons"),
+    }[wanted.part]
+    with judged_records(job, wanted.threshold) as (corpus, judged):
+        own = ("tsv" if fields else _ZIP) if corpus.format == TWO_FILES else corpus.format
+        format = wanted.format or own
+        if format == _ZIP and (wanted.scores or wanted.part == "all"):
+            raise InputError("two line-aligned files have no place for scores; choose another format")
+        with (
+            _destination(folder, format, corpus.source_lang, corpus.target_lang) as paths,
+            write_corpus(paths, like=corpus, fields=fields, format=format) as writer,
+        ):
+            for record, verdict in judged:
+                if wanted.part in ("all", "kept" if verdict.accepted else "rejected"):
+                    writer.write(record, verdict.fields() if fields or record.pair.is_rejected else None)
+    return _download(job, folder, wanted.part, format)
+
+
+@contextmanager
+def _destination(folder: Path, format: str, *langs: str | None) -> Iterator[list[Path]]:
+    if format != _ZIP:
+        yield [folder / "result"]
+        return
+    sides = [folder / "source", folder / "target"]
+    yield sides
+    with ZipFile(folder / "result", "w", ZIP_DEFLATED) as archive:
+        for side, lang in zip(sides, langs, strict=True):
+            archive.write(side, f"{side.name}.{canonical(lang or 'und')}.txt")
+
+
+def _download(job: StoredJob, folder: Path, label: str, format: str, left_out: int = 0) -> Download:
+    stem = job.files[0].name.lstrip(".").partition(".")[0] or "job"
+    return Download(folder / "result", f"{stem}.{label}.{_EXTENSIONS.get(format, format)}", left_out)

@@ -1,0 +1,49 @@
+"""A finished job's pairs. Needs no server."""
+
+from collections.abc import Iterator
+from contextlib import contextmanager
+from dataclasses import replace
+
+from aligner.filtering.judge import Verdict
+from aligner.formats import Corpus, Record
+from aligner.jobs import store, verdicts
+from aligner.jobs.inputs import corpus_of
+from aligner.jobs.store import StoredJob
+from aligner.jobs.upgrading import upgrade_verdicts
+from aligner.pair import Pair
+from aligner.review.store import reviewed_alignment
+
+
+@contextmanager
+def job_pairs(job_id: str) -> Iterator[tuple[str, str, Iterator[Pair]]]:
+    """The languages, and each pair with its verdict. An alignment has its review's edits."""
+    job = store.finished(job_id, "align", "mine", "filter")
+    if job.kind == "filter":
+        with judged_records(job) as (corpus, judged):
+            assert corpus.source_lang and corpus.target_lang
+            pairs = (
+                replace(each.pair, accepted=verdict.accepted)
+                for each, verdict in judged
+                if not each.malformed
+            )
+            yield corpus.source_lang, corpus.target_lang, pairs
+    else:
+        alignment = reviewed_alignment(job.folder)
+        pairs = (
+            Pair(each.source, each.target, accepted=each.accepted)
+            for each in alignment.pairs
+            if all(each.link)
+        )
+        yield alignment.source_lang, alignment.target_lang, pairs
+
+
+@contextmanager
+def judged_records(
+    job: StoredJob, threshold: float | None = None
+) -> Iterator[tuple[Corpus, Iterator[tuple[Record, Verdict]]]]:
+    """The upload is read again, so that its records have all that their format holds."""
+    upgrade_verdicts(job)
+    summary = job.view().summary or {}
+    with corpus_of(job).open() as corpus, verdicts.opened(job.folder) as database:
+        judged = zip(corpus, verdicts.verdicts(database, threshold), strict=True)
+        yield replace(corpus, source_lang=summary["source_lang"], target_lang=summary["target_lang"]), judged

@@ -1,0 +1,1 @@
+"""Taking jobs in turn, and seeing each to its end."""

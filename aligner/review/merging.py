@@ -1,0 +1,72 @@
+"""A review's rows back into an alignment, for export."""
+
+from dataclasses import replace
+
+from aligner.alignment.pairs import AlignedPair
+from aligner.alignment.results import Alignment
+from aligner.review.rows import Row, RowScores, Sentence, in_document_order, sentence_ids
+
+_UNSCORED = RowScores("", None, None, None, None, ["unscored"])
+
+
+def with_rows(original: Alignment, rows: list[Row]) -> Alignment:
+    """Sentences are numbered afresh, so a split or an added one shifts the ids after it."""
+    source, source_ids = _side(original.source_sentences, rows, 0)
+    target, target_ids = _side(original.target_sentences, rows, 1)
+    pairs = [_pair(*each) for each in zip(rows, source_ids, target_ids, strict=True) if each[1] or each[2]]
+    linked = [pair for pair in pairs if all(pair.link)]
+    return replace(
+        original,
+        source_sentences=source,
+        target_sentences=target,
+        source_offsets=original.source_offsets if source == original.source_sentences else None,
+        target_offsets=original.target_offsets if target == original.target_sentences else None,
+        pairs=pairs,
+        stats=replace(
+            original.stats,
+            links=len(pairs),
+            accepted=sum(pair.accepted for pair in pairs),
+            source_only=_filled(source) - sum(len(pair.source_ids) for pair in linked),
+            target_only=_filled(target) - sum(len(pair.target_ids) for pair in linked),
+        ),
+        signature=f"{original.signature}|reviewed:yes",
+    )
+
+
+def _side(original: list[str], rows: list[Row], column: int) -> tuple[list[str], list[list[int]]]:
+    held = sentence_ids(rows)
+    # Blank lines, and what mining found no pair for.
+    unlinked = [Sentence(index, text) for index, text in enumerate(original) if (column, index) not in held]
+    sentences, places = in_document_order(rows, column, unlinked)
+    texts = [sentence.text for sentence in sentences]
+    return texts, [[place for place in own if texts[place].strip()] for own in places]
+
+
+def _pair(row: Row, source_ids: list[int], target_ids: list[int]) -> AlignedPair:
+    scores, by_hand = row.scores or _UNSCORED, row.status != "auto"
+    reasons = _objections(row) if source_ids and target_ids else ["unaligned"]
+    return AlignedPair(
+        *row.texts,
+        source_ids,
+        target_ids,
+        scores.score,
+        scores.bleu,
+        scores.cosine,
+        scores.manhattan,
+        confidence=1.0 if by_hand else row.confidence or 0.0,
+        accepted=not reasons,
+        reasons=reasons,
+    )
+
+
+def _objections(row: Row) -> list[str]:
+    if row.status != "auto":
+        return []
+    # Only a sure link stays accepted with a text that the filter has not seen.
+    if not row.scores or (row.corrected and not row.is_sure and not row.scores.reasons):
+        return _UNSCORED.reasons
+    return row.scores.reasons
+
+
+def _filled(texts: list[str]) -> int:
+    return sum(bool(text.strip()) for text in texts)

@@ -1,0 +1,1 @@
+"""Language codes and scripts, and which language a text is in."""

@@ -1,0 +1,1 @@
+"""The numbers in a text, and whether two texts agree on them."""

@@ -1,0 +1,91 @@
+"""Whether two sides' numbers disagree. Embeddings hardly notice a changed number."""
+
+import math
+import re
+
+from aligner.text.numbers.mentions import Mention, in_figures, in_words, plain_digits
+from aligner.text.numbers.words import CJK_UNITS
+
+LANGUAGES_WITH_NUMBER_WORDS = frozenset({"en", "ja", "yue", "zh"})
+
+_FIGURES = re.compile(rf"\d(?:[.,]?\d)*(?: ?[{''.join(CJK_UNITS)}])?")
+_MOST_COMPARED = 50  # leftovers a side: a table with more is judged on its first ones
+
+
+def numbers_disagree(source: str, target: str, words_are_known: bool = False) -> bool:
+    """True if each side has a number that the other lacks; a number on one side alone may be spelled out.
+
+    Where both languages' number words are known, one of the two may be in words: `twelve` against `15`.
+    """
+    our_figures, their_figures = sorted(_FIGURES.findall(source)), sorted(_FIGURES.findall(target))
+    if our_figures == their_figures or not (words_are_known or (our_figures and their_figures)):
+        return False
+    source, target = plain_digits(source), plain_digits(target)
+    ours, theirs = _cancel(in_figures(source), in_figures(target))
+    if ours and theirs and not all(len(mention.parts) == 2 for mention in ours + theirs):  # 1.5 is not 5.1
+        ours, theirs = _cancel_parts(ours, theirs)
+    if not (ours and theirs) and not (words_are_known and (ours or theirs)):
+        return False
+    ours, their_words = _cancel(ours, in_words(target))
+    theirs, our_words = _cancel(theirs, in_words(source))
+    if ours and theirs:
+        return True
+    if not words_are_known or not any(mention.is_firm for mention in ours + theirs):
+        return False
+    our_words, their_words = _cancel(our_words, their_words)
+    return any(word.is_firm for word in (their_words if ours else our_words))
+
+
+def _cancel(ours: list[Mention], theirs: list[Mention]) -> tuple[list[Mention], list[Mention]]:
+    """What is left of each side. Equal numbers cancel one for one, so 20 and 20 are not 20 and 50."""
+    if not ours or not theirs:
+        return ours, theirs
+    waiting: dict[float, list[int]] = {}
+    for index, mention in enumerate(theirs):
+        for value in mention.values:
+            waiting.setdefault(value, []).append(index)
+    taken: set[int] = set()
+    ours = [mention for mention in ours if not _take(mention, waiting, taken)][:_MOST_COMPARED]
+    theirs = [mention for index, mention in enumerate(theirs) if index not in taken][:_MOST_COMPARED]
+    return (
+        [one for one in ours if not any(_may_be(one, other) or _may_be(other, one) for other in theirs)],
+        [one for one in theirs if not any(_may_be(one, other) or _may_be(other, one) for other in ours)],
+    )
+
+
+def _cancel_parts(ours: list[Mention], theirs: list[Mention]) -> tuple[list[Mention], list[Mention]]:
+    """The same with 3.5.2020 as three numbers. If no part finds a match, they were whole after all."""
+    our_parts, their_parts = (
+        [part for mention in side for part in _parts(mention)] for side in (ours, theirs)
+    )
+    left = _cancel(our_parts, their_parts)
+    return left if len(left[0]) < len(our_parts) else (ours, theirs)
+
+
+def _parts(mention: Mention) -> list[Mention]:
+    return [Mention({value}, is_firm=False) for value in mention.parts] or [mention]
+
+
+def _take(mention: Mention, waiting: dict[float, list[int]], taken: set[int]) -> bool:
+    for value in sorted(mention.values, reverse=True):
+        while waiting.get(value):
+            if (index := waiting[value].pop()) not in taken:
+                taken.add(index)
+                return True
+    return False
+
+
+def _may_be(one: Mention, other: Mention) -> bool:
+    """Whether `other` can be another way to put `one`."""
+    if not one.variants.isdisjoint(other.values):
+        return True
+    return any(
+        any(math.isclose(value, estimate, rel_tol=0.1) for estimate in one.estimates)
+        or (one.is_firm and any(_is_scaled(value, small) for small in one.values))
+        for value in other.values
+    )
+
+
+def _is_scaled(large: float, small: float) -> bool:
+    """3,500,000 beside 3.5 and a word for million in a language that is not listed."""
+    return large >= 10_000 and any(math.isclose(large, small * 1000**power) for power in (1, 2, 3, 4))

@@ -1,0 +1,1 @@
+"""Running text into paragraphs and sentences."""

@@ -1,0 +1,1 @@
+"""From pairs or plain text to batches of tokens."""

@@ -1,0 +1,1 @@
+"""The network that is trained, and its training."""

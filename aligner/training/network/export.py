@@ -1,0 +1,45 @@
+"""From a network in memory to the files that are served."""
+
+import shutil
+from pathlib import Path
+from typing import Any
+
+from ctranslate2.converters import TransformersConverter
+from transformers import GenerationConfig
+
+from aligner.training.data.vocabulary import Vocabulary
+from aligner.training.network.structure import Network
+from aligner.translation.models.conversion import SOURCE_TOKENIZER, TARGET_TOKENS
+from aligner.translation.models.finetuned import SERVED, WEIGHTS
+from aligner.translation.models.tokenizer import END, PAD, UNKNOWN
+
+
+def export(network: Network, vocabulary: Vocabulary, folder: Path) -> None:
+    """The weights in full, to train on from, and their int8 conversion."""
+    weights, served = folder / WEIGHTS, folder / SERVED
+    network.generation_config = GenerationConfig.from_model_config(network.config)
+    network.save_pretrained(weights)
+    vocabulary.save(weights)
+    _Converter(weights, vocabulary).convert(str(served), quantization="int8")
+    for name in (SOURCE_TOKENIZER, TARGET_TOKENS):
+        if (weights / name).exists():
+            shutil.copyfile(weights / name, served / name)
+
+
+class _Converter(TransformersConverter):  # type: ignore[misc]
+    """It stands in for the tokenizer too, of which the conversion needs only the tokens."""
+
+    bos_token, eos_token, unk_token, pad_token = None, END, UNKNOWN, PAD
+
+    def __init__(self, weights: Path, vocabulary: Vocabulary) -> None:
+        super().__init__(str(weights))
+        self._vocabulary = vocabulary
+
+    def load_tokenizer(self, *_: Any, **__: Any) -> "_Converter":
+        return self
+
+    def get_vocab(self) -> dict[str, int]:
+        return self._vocabulary.ids
+
+    def convert_ids_to_tokens(self, index: int) -> str:
+        return self._vocabulary.tokens[index]

@@ -1,0 +1,58 @@
+"""Cross-entropy without the cost of a softmax over the whole vocabulary."""
+
+import torch
+from torch.nn import functional
+
+from aligner.training.data.examples import IGNORED
+from aligner.training.data.vocabulary import Vocabulary
+from aligner.training.network.structure import Network
+
+_RIVALS = 2048
+_SMOOTHING = 0.1
+
+
+class Objective:
+    def __init__(self, vocabulary: Vocabulary) -> None:
+        ids = sorted(vocabulary.ids[token] for token in vocabulary.target_tokens)
+        self._closed = torch.tensor(ids) if ids else None
+
+    def loss(self, network: Network, batch: dict[str, torch.Tensor]) -> torch.Tensor:
+        logits, labels = self.predict(network, batch)
+        # Smoothing over a shortlist would favour the very tokens that most need pushing down.
+        return functional.cross_entropy(
+            logits, labels, label_smoothing=_SMOOTHING * (self._closed is not None)
+        )
+
+    def predict(self, network: Network, batch: dict[str, torch.Tensor]) -> tuple[torch.Tensor, torch.Tensor]:
+        """Logits over the tokens that matter to this batch, and the labels' places among them."""
+        config, labels = network.config, batch["labels"]
+        states = _decoder_states(network, batch)[labels != IGNORED]
+        labels = labels[labels != IGNORED]
+        if getattr(config, "scale_decoder_outputs", False):
+            states = states * config.d_model**-0.5
+        table = network.get_output_embeddings().weight
+        bias = network.final_logits_bias[0] if config.model_type == "marian" else None
+
+        if self._closed is not None:
+            columns = self._closed.to(labels.device)
+        else:
+            with torch.no_grad():
+                everything = functional.linear(states, table, bias)
+                nearest_to_winning = everything.sub_(everything.amax(1, keepdim=True)).amax(0)
+                rivals = nearest_to_winning.topk(min(_RIVALS, len(table))).indices
+            columns = torch.unique(torch.cat([rivals, labels]))
+        logits = functional.linear(states, functional.embedding(columns, table))
+        return logits.float() if bias is None else logits + bias[columns], torch.searchsorted(columns, labels)
+
+
+def _decoder_states(network: Network, batch: dict[str, torch.Tensor]) -> torch.Tensor:
+    mask = batch["attention_mask"]
+    encoded = network.get_encoder()(input_ids=batch["input_ids"], attention_mask=mask)
+    decoded = network.get_decoder()(
+        input_ids=network.prepare_decoder_input_ids_from_labels(batch["labels"]),
+        encoder_hidden_states=encoded.last_hidden_state,
+        encoder_attention_mask=mask,
+        use_cache=False,
+    )
+    states: torch.Tensor = decoded.last_hidden_state
+    return states

@@ -1,0 +1,1 @@
+"""Which translation models there are, and running one."""

@@ -1,0 +1,71 @@
+"""Every model by name, pretrained or fine-tuned, and which of them serves a request."""
+
+from collections.abc import Sequence
+
+from aligner.errors import InputError
+from aligner.text.languages.codes import UNDETERMINED, canonical
+from aligner.translation.models import finetuned
+from aligner.translation.models.catalog import Model, catalog
+from aligner.translation.source_language import detect_among
+from aligner.validation import check_name
+
+
+def all_models() -> dict[str, Model]:
+    """In order of preference: the promoted, the catalog's, the other fine-tuned ones."""
+    models = catalog() | finetuned.installed()
+    return {name: models[name] for name in finetuned.promoted() if name in models} | models
+
+
+def models_for(source: str, target: str) -> list[Model]:
+    return [model for model in all_models().values() if (source, target) in model.pairs]
+
+
+def default_names() -> dict[tuple[str, str], str]:
+    return {pair: model.name for model in reversed(all_models().values()) for pair in model.pairs}
+
+
+def find(name: str) -> Model:
+    models = all_models()
+    if name not in models:
+        raise InputError(f"There is no model named {name[:80]!r}. Choose from: {', '.join(models)}")
+    return models[name]
+
+
+def promote(name: str) -> Model:
+    """Make a model the default for each of its pairs."""
+    model = find(name)
+    finetuned.record_promotion(name)
+    return model
+
+
+def remove(name: str) -> None:
+    if find(name).folder is None:
+        raise InputError(f"{name} is a pretrained model; only fine-tuned ones can be removed")
+    finetuned.uninstall(name)
+
+
+def check_new_name(name: str, *, overwrite: bool) -> None:
+    check_name(name, "model")
+    if name in catalog():
+        raise InputError(f"{name} is the name of a pretrained model: choose another")
+    if name in all_models() and not overwrite:
+        raise InputError(f"There is a model named {name} already: choose another name, or give --overwrite")
+
+
+def choose(texts: Sequence[str], source_lang: str | None, target: str, name: str | None) -> tuple[Model, str]:
+    """The model, and the canonical source language."""
+    models = list(all_models().values()) if name is None else [find(name)]
+    able = [model for model in models if target in model.targets]
+    source = canonical(source_lang) if source_lang else UNDETERMINED
+    is_detected = bool(able) and source == UNDETERMINED
+    if is_detected:
+        source = detect_among(texts, {source for model in able for source in model.sources})
+    for model in able:
+        if source in (*model.sources, UNDETERMINED):  # text with no letters suits any model
+            return model, source
+
+    subject = f"{name} does not translate" if name else "No model translates"
+    origin = "" if source == UNDETERMINED else f" from {source}"
+    hint = f" ({source} was detected: give the source language if that is wrong)" if is_detected else ""
+    pairs = dict.fromkeys(f"{source} to {target}" for model in models for source, target in model.pairs)
+    raise InputError(f"{subject}{origin} to {target}{hint}. Choose from: {', '.join(pairs)}")

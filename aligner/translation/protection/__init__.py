@@ -1,0 +1,1 @@
+"""What keeps a model from losing, garbling or inventing parts of a text."""

@@ -1,0 +1,143 @@
+"""LibreTranslate's wire format, so that its clients work by changing a URL."""
+
+import json
+from typing import Any, Literal
+
+from fastapi import APIRouter, Request
+from pydantic import BaseModel, Field
+from starlette.concurrency import run_in_threadpool
+
+from aligner.errors import AlignerError, InputError
+from aligner.memory import search
+from aligner.memory.lookup import MAX_MATCHES, looking_up
+from aligner.runtime.progress import Progress
+from aligner.text.languages.codes import UNDETERMINED, canonical
+from aligner.text.languages.detection import detect
+from aligner.translation.protection.markup import Page
+from aligner.translation.translate import likely_source, translate
+from aligner.validation import validated
+
+from ..guards.keys import check_key
+from ..guards.sentence_limits import RunningText
+from ..reply import Reply
+from ..settings import settings_of
+from ..work import run_for
+from .libretranslate_languages import Detection, Language, detection, from_code, languages
+
+router = APIRouter(prefix="/libretranslate", tags=["LibreTranslate"])
+
+
+class Detect(BaseModel):
+    q: str = Field(examples=["Das Haus ist klein."])
+    api_key: str | None = None
+
+
+class Translate(BaseModel):
+    q: str | list[str] = Field(examples=["The house is small."])
+    source: str = Field(examples=["auto"], description="A code, or auto")
+    target: str = Field(examples=["ro"])
+    format: Literal["text", "html"] = "text"
+    alternatives: int = Field(default=0, ge=0, description="How many other stored translations to list")
+    api_key: str | None = None
+
+
+def _taking(model: type[BaseModel]) -> dict[str, Any]:
+    """The OpenAPI description of parameters that are read by hand, as they may come in three ways."""
+    kinds = "application/json", "application/x-www-form-urlencoded"
+    return {"requestBody": {"content": {kind: {"schema": model.model_json_schema()} for kind in kinds}}}
+
+
+@router.post("/translate", openapi_extra=_taking(Translate), summary="Translate, as LibreTranslate does")
+async def post_translate(request: Request) -> Reply:
+    """With the memories and the pair's default model. Parameters may also be in the query string."""
+    asked = validated(Translate, await _parameters(request))
+    texts = [asked.q] if isinstance(asked.q, str) else asked.q
+    source, target = (
+        None if asked.source.lower() == "auto" else canonical(from_code(asked.source)),
+        from_code(asked.target),
+    )
+    pages = None
+    if asked.format == "html":
+        pages, texts = await run_in_threadpool(_parsed, texts)
+
+    def work(progress: Progress) -> Reply:
+        origin = source or _detected_for(texts, target)
+        outputs = _translated(texts, origin, target, progress)
+        if pages is not None:
+            remaining = iter(outputs)
+            outputs = [page.filled(remaining) for page in pages]
+        reply: dict[str, list[Any]] = {"translatedText": outputs}
+        if not source:
+            reply["detectedLanguage"] = [detection(texts, origin)] * len(outputs)
+        if asked.alternatives:
+            reply["alternatives"] = [
+                [] if pages else _alternatives(texts[number], origin, target)[: asked.alternatives]
+                for number in range(len(outputs))
+            ]
+        return Reply({name: each[0] for name, each in reply.items()} if isinstance(asked.q, str) else reply)
+
+    return await run_for(request, work, RunningText(texts, source))
+
+
+@router.post(
+    "/detect",
+    response_model=list[Detection],
+    openapi_extra=_taking(Detect),
+    summary="Detect a text's language",
+)
+async def post_detect(request: Request) -> Reply:
+    texts = [validated(Detect, await _parameters(request)).q]
+    return await run_for(request, lambda _: Reply([detection(texts, detect(texts))]), 1)
+
+
+@router.get(
+    "/languages", response_model=list[Language], summary="List the languages of the models and the memories"
+)
+async def get_languages(request: Request) -> Reply:
+    await _parameters(request)
+    return await run_in_threadpool(lambda: Reply(languages()))
+
+
+async def _parameters(request: Request) -> dict[str, Any]:
+    """Those of the query string and of the body, once the key is found good."""
+    body: Any
+    if "json" in request.headers.get("content-type", "").lower():
+        try:
+            body = json.loads(await request.body() or "{}")
+        except (ValueError, RecursionError):
+            body = None
+    else:
+        async with request.form(max_part_size=settings_of(request).max_request_bytes) as form:
+            body = dict(form)
+    given = dict(request.query_params) | (body if isinstance(body, dict) else {})
+    check_key(request, key if isinstance(key := given.get("api_key"), str) else None)
+    if not isinstance(body, dict):
+        raise InputError("the body is not a JSON object")
+    return {name: value for name, value in given.items() if name == "q" or value not in (None, "")}
+
+
+def _parsed(texts: list[str]) -> tuple[list[Page], list[str]]:
+    pages = [Page(text) for text in texts]
+    return pages, [text for page in pages for text in page.texts()]
+
+
+def _translated(texts: list[str], source: str, target: str, progress: Progress) -> list[str]:
+    if source in (canonical(target), UNDETERMINED):
+        return texts
+    result = translate(texts, source_lang=source, target_lang=target, max_matches=0, progress=progress)
+    if result.warning:  # this protocol cannot say that only a part is translated
+        raise AlignerError(result.warning)
+    return list(result.translation)
+
+
+def _detected_for(texts: list[str], target_lang: str) -> str:
+    target = canonical(target_lang)
+    if detect(texts) == target and detection(texts, target)["confidence"] > 50:
+        return target  # a client that translates whatever it meets gets such text back as it is
+    with looking_up(True, None, target) as lookup:
+        return likely_source(texts, target, lookup)
+
+
+def _alternatives(text: str, source: str, target: str) -> list[str]:
+    matches = search(text, source_lang=source, target_lang=target, limit=MAX_MATCHES, min_score=1)
+    return [match.target for match in matches[1:]]

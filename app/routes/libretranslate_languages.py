@@ -1,0 +1,68 @@
+"""Languages as LibreTranslate's clients know them."""
+
+from collections import defaultdict
+from functools import cache
+
+from langcodes.registry_parser import parse_registry
+from typing_extensions import TypedDict
+
+from aligner.memory import list_memories
+from aligner.text.languages.codes import UNDETERMINED, base_language
+from aligner.translation.models.registry import default_names
+from aligner.translation.source_language import probability_of
+
+_CODES = {"zh": ["zh", "zh-Hans"], "zh-Hant": ["zt", "zh-Hant"]}
+_CHARACTERS_TO_JUDGE = 2000
+
+
+class Detection(TypedDict):
+    confidence: float
+    language: str
+
+
+class Language(TypedDict):
+    code: str
+    name: str
+    targets: list[str]
+
+
+def from_code(code: str) -> str:
+    """A BCP 47 code, with its region, by which memories choose among translations."""
+    return "zh-Hant" if code.strip().lower() == "zt" else code
+
+
+def detection(texts: list[str], lang: str) -> Detection:
+    if lang == UNDETERMINED:
+        return {"confidence": 0.0, "language": "en"}  # clients expect a code from the list
+    probability = probability_of(lang, " ".join(texts)[:_CHARACTERS_TO_JUDGE])
+    return {"confidence": float(round(100 * probability)), "language": _codes(lang)[0]}
+
+
+def languages() -> list[Language]:
+    """Those of the models and of the memories."""
+    stored = [(each.source_lang, each.target_lang) for each in list_memories()]
+    targets: defaultdict[str, set[str]] = defaultdict(set)
+    for source, target in [*default_names(), *stored, *(pair[::-1] for pair in stored)]:
+        targets[source].update(_codes(target))
+        targets.setdefault(target, set())
+    return [
+        {"code": code, "name": _name(lang), "targets": sorted(targets[lang])}
+        for lang in sorted(targets)
+        for code in _codes(lang)
+    ]
+
+
+def _codes(lang: str) -> list[str]:
+    return _CODES.get(lang, [lang])
+
+
+def _name(lang: str) -> str:
+    name = _names().get(base_language(lang), lang)
+    script = lang.partition("-")[2]
+    return f"{name} ({'traditional' if script == 'Hant' else script})" if script else name
+
+
+@cache
+def _names() -> dict[str, str]:
+    entries = parse_registry()  # type: ignore[no-untyped-call]
+    return {entry["Subtag"]: entry["Description"][0] for entry in entries if entry.get("Type") == "language"}

@@ -1,0 +1,196 @@
+"""Translation memories over HTTP."""
+
+from collections.abc import Iterator
+from contextlib import ExitStack, contextmanager
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Annotated, Any, Literal
+
+from fastapi import APIRouter, Body, Form, Request, UploadFile
+from fastapi.responses import FileResponse
+from pydantic import BaseModel, Field
+from starlette.background import BackgroundTask
+from starlette.exceptions import HTTPException
+
+from aligner import memory
+from aligner.formats.corpus_input import CorpusInput
+from aligner.jobs.results import job_pairs
+from aligner.jobs.uploads import naming, save_uploads, shown_name
+from aligner.memory.lookup import DEFAULT_MATCHES, DEFAULT_MIN_SCORE, MAX_MATCHES
+from aligner.memory.parts import UnknownMemoryError
+from aligner.pair import Pair
+from aligner.runtime.progress import Progress
+
+from ..reply import Reply
+from ..work import run_for
+from .schemas import Error, GivenPair, Many, StrictBody
+
+router = APIRouter(prefix="/memories", tags=["memories"])
+
+_MISSING: dict[int | str, dict[str, Any]] = {404: {"model": Error, "description": "There is no such memory"}}
+_JOB_ERRORS: dict[int | str, dict[str, Any]] = {
+    404: {"model": Error, "description": "There is no such job"},
+    409: {"model": Error, "description": "The job is unfinished, or makes no pairs"},
+}
+# An import's size is not known in advance, so it counts as this many sentences.
+_IMPORT_WEIGHT = 100
+_INCLUDE_REJECTED = "Also take the pairs that are marked as rejected"
+
+
+class _Languages(StrictBody):
+    source_lang: str | None = None
+    target_lang: str | None = None
+
+
+class _Import(StrictBody):
+    include_rejected: bool = Field(default=False, description=_INCLUDE_REJECTED)
+
+
+class JudgedPair(GivenPair):
+    accepted: bool | None = Field(default=None, description="A pair with `false` is left out")
+
+
+class MemoryPairs(_Import, _Languages):
+    pairs: Many[JudgedPair]
+
+
+class MemoryJob(_Import):
+    job: str = Field(description="The id of a finished align, mine or filter job")
+
+
+class MemorySearch(_Languages):
+    text: str
+    memory: bool | str | list[str] = Field(default=True, description="true for all memories, or names")
+    limit: int = Field(default=DEFAULT_MATCHES, ge=1, le=MAX_MATCHES)
+    min_score: float = Field(default=DEFAULT_MIN_SCORE, ge=0, le=1)
+
+
+class Memories(BaseModel):
+    memories: list[memory.MemoryInfo]
+
+
+class Matches(BaseModel):
+    matches: list[memory.Match]
+
+
+_PAIRS_EXAMPLE = {
+    "source_lang": "en",
+    "target_lang": "zh",
+    "pairs": [{"source": "The last ferry leaves at nine.", "target": "末班渡轮九点出发。"}],
+}
+
+
+@router.get("", summary="List the memories")
+def get_memories() -> Memories:
+    """A memory is listed once for each pair of languages that it holds."""
+    return Memories(memories=memory.list_memories())
+
+
+@router.post("/search", response_model=Matches, responses=_MISSING, summary="Search the memories")
+async def post_search(
+    request: Request,
+    body: Annotated[MemorySearch, Body(examples=[{"text": "The last ferry leaves at ten."}])],
+) -> Reply:
+    """A POST, so that the text is in no URL. With a language left out, every language is searched."""
+    with _missing_as_404():
+        return Reply({"matches": await run_for(request, lambda _: memory.search(**dict(body)), [body.text])})
+
+
+@router.post("/{name}/pairs", summary="Import pairs")
+async def post_pairs(
+    request: Request, name: str, body: Annotated[MemoryPairs, Body(examples=[_PAIRS_EXAMPLE])]
+) -> memory.Imported:
+    """Creates the memory if need be. Languages that are left out are detected."""
+
+    def work(progress: Progress) -> memory.Imported:
+        pairs = [Pair(pair.source, pair.target, accepted=pair.accepted) for pair in body.pairs]
+        return memory.import_pairs(
+            name,
+            pairs,
+            source_lang=body.source_lang,
+            target_lang=body.target_lang,
+            include_rejected=body.include_rejected,
+            progress=progress,
+        )
+
+    return await run_for(request, work, _IMPORT_WEIGHT)
+
+
+@router.post("/{name}/files", summary="Import a TMX or another corpus")
+async def post_files(
+    request: Request,
+    name: str,
+    files: list[UploadFile],
+    source_lang: Annotated[str | None, Form()] = None,
+    target_lang: Annotated[str | None, Form()] = None,
+    encoding: Annotated[str | None, Form(description="Where the detected one is wrong")] = None,
+    columns: Annotated[str | None, Form(description="The source's and the target's: en,zh or 2,3")] = None,
+    include_rejected: Annotated[bool, Form(description=_INCLUDE_REJECTED)] = False,
+) -> memory.Imported:
+    """One file, or two line-aligned ones. If it fails, nothing is imported."""
+    names = [column.strip() for column in columns.split(",")] if columns else None
+
+    def work(progress: Progress) -> memory.Imported:
+        with TemporaryDirectory() as folder:
+            paths = save_uploads(files, Path(folder))
+            corpus = CorpusInput(paths, source_lang, target_lang, encoding, columns=names)
+            with naming(paths, map(shown_name, files)):
+                return memory.import_corpus(name, corpus, progress, include_rejected=include_rejected)
+
+    return await run_for(request, work, _IMPORT_WEIGHT)
+
+
+@router.post("/{name}/job", responses=_JOB_ERRORS, summary="Import a finished job's pairs")
+async def post_job(request: Request, name: str, body: MemoryJob) -> memory.Imported:
+    """The pairs that the filter accepted, and those that a review confirmed."""
+
+    def work(progress: Progress) -> memory.Imported:
+        with job_pairs(body.job) as (source, target, pairs):
+            return memory.import_pairs(
+                name,
+                pairs,
+                source_lang=source,
+                target_lang=target,
+                include_rejected=body.include_rejected,
+                progress=progress,
+            )
+
+    return await run_for(request, work, _IMPORT_WEIGHT)
+
+
+@router.get(
+    "/{name}/download",
+    response_class=FileResponse,
+    responses=_MISSING | {200: {"content": {"application/octet-stream": {}}}},
+    summary="Export a memory",
+)
+def get_download(
+    name: str,
+    format: Literal["tmx", "xliff", "tsv", "csv", "jsonl", "xlsx"] = "tmx",
+    source_lang: str | None = None,
+    target_lang: str | None = None,
+) -> FileResponse:
+    """The languages give the direction, and choose the pair if the memory holds several."""
+    with _missing_as_404(), ExitStack() as stack:
+        path = Path(stack.enter_context(TemporaryDirectory()), f"memory.{format}")
+        memory.export_memory(name, path, source_lang=source_lang, target_lang=target_lang)
+        return FileResponse(
+            path,
+            media_type="application/octet-stream",
+            filename=f"{name}.{format}",
+            background=BackgroundTask(stack.pop_all().close),
+        )
+
+
+@router.delete("/{name}", status_code=204, responses=_MISSING, summary="Delete a memory")
+def delete_memory(name: str) -> None:
+    with _missing_as_404():
+        memory.delete_memory(name)
+
+
+@contextmanager
+def _missing_as_404() -> Iterator[None]:
+    try:
+        yield
+    except UnknownMemoryError as error:
+        raise HTTPException(404, str(error)) from None

@@ -1,0 +1,43 @@
+"""Aligning and filtering within one request."""
+
+from typing import Annotated
+
+from fastapi import APIRouter, Body, Request
+
+from aligner.alignment.align import align
+from aligner.alignment.results import Alignment
+from aligner.filtering.pairs import Filtered, filter_pairs
+from aligner.runtime.settings import current_settings
+from aligner.translation.translate import list_models
+
+from ..reply import Reply
+from ..work import run_for
+from . import schemas
+
+router = APIRouter()
+
+
+@router.post("/align", response_model=Alignment, summary="Align two documents")
+async def post_align(
+    request: Request, body: Annotated[schemas.AlignRequest, Body(openapi_examples=schemas.ALIGN_EXAMPLES)]
+) -> Reply:
+    """Every non-blank sentence lands in exactly one pair. Mining returns only accepted pairs."""
+    return await run_for(
+        request, lambda progress: Reply(align(**body.model_dump(), progress=progress)), *body.sides()
+    )
+
+
+@router.post("/filter", response_model=Filtered, summary="Judge sentence pairs")
+async def post_filter(
+    request: Request, body: Annotated[schemas.FilterRequest, Body(openapi_examples=schemas.FILTER_EXAMPLES)]
+) -> Reply:
+    """A pair is accepted when 0.7 BLEU + 0.9 cosine + 0.1 Manhattan reaches 0.9 and no rule objects."""
+    sentences = (side for pair in body.pairs for side in (pair.source, pair.target))
+    return await run_for(
+        request, lambda progress: Reply(filter_pairs(**body.model_dump(), progress=progress)), sentences
+    )
+
+
+@router.get("/models", summary="List the models")
+def get_models() -> schemas.Models:
+    return schemas.Models(encoder=current_settings().encoder, models=list_models())
