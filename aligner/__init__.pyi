@@ -24,6 +24,7 @@ from .filtering.pairs import FilteredPair as FilteredPair
 from .filtering.pairs import filter_pairs as filter_pairs
 from .filtering.rules.parameters import Rules as Rules
 from .formats.corpus_input import CorpusInput as CorpusInput
+from .formats.documents.reading import read_document as read_document
 from .links import Link as Link
 from .pair import Pair as Pair
 from .runtime.cluster import ClusterError as ClusterError

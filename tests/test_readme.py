@@ -45,6 +45,17 @@ def test_the_python_example_gives_what_is_shown():
     assert result.attempted and not result.failed
 
 
+def test_two_documents_become_a_model(tmp_path, monkeypatch):
+    shutil.copytree(ROOT / "examples", tmp_path / "examples")
+    monkeypatch.chdir(tmp_path)
+    monkeypatch.setenv("ALIGNER_HOME", str(tmp_path / "home"))
+    [example] = re.findall(r"```python\n(import aligner\n.*?)```", README, re.DOTALL)
+    names = {}
+    exec(example, names)
+    assert names["tuned"].card.exists() and (tmp_path / "lighthouse.tmx").exists()
+    assert "lighthouse" in [model.name for model in names["aligner"].list_models()]
+
+
 def test_the_make_targets_exist():
     targets = re.findall(r"^make (\w+)", README, re.MULTILINE)
     assert targets == ["serve", "test"]
@@ -52,7 +63,7 @@ def test_the_make_targets_exist():
 
 
 def test_links_in_the_manual_lead_somewhere():
-    for page in [ROOT / "README.md", *ROOT.glob("docs/*.md")]:
+    for page in [*ROOT.glob("*.md"), *ROOT.glob("docs/*.md")]:
         for name, anchor in re.findall(r"\]\((?!http)([^)#]*)#?([^)]*)\)", page.read_text("utf-8")):
             target = page.parent / name if name else page
             assert target.exists(), (page.name, name)

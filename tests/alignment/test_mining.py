@@ -42,8 +42,8 @@ def test_repeated_sentences_stay_one_to_one(bakery):
 
 def test_the_lexicon_holds_whole_words(comet):
     entries = lexicon(
-        [*zip(*comet, strict=True), ("The telescope is new.", "望远镜是新的。"), ("", "空")], "en", "zh"
-    )
+        [*zip(*comet, strict=True), ("The telescope is new.", "望远镜是新的。"), ("", "空")]
+    ).entries
     assert entries[0] == ("telescope", "望远镜", 2)
     words = {entry[:2] for entry in entries}
     assert {("Astronomers", "天文学家"), ("comet", "彗星"), ("Engineers", "工程师")} <= words

@@ -3,8 +3,9 @@ from hypothesis import given, settings
 from hypothesis import strategies as st
 from pydantic import ValidationError
 
-from aligner.filtering.rules.checks import PairRules, swapped_columns
+from aligner.filtering.rules.checks import PairRules
 from aligner.filtering.rules.parameters import Rules
+from aligner.text.languages.resolving import swap_warning
 
 EN = "The ferry left the harbour before dawn."
 ZH = "渡船在天亮以前离开了港口。"
@@ -162,7 +163,7 @@ def test_bad_settings_give_one_error_that_names_them(bad, location):
     ],
 )
 def test_swapped_columns(pair, source_lang, target_lang, is_swapped):
-    message = swapped_columns([pair], source_lang, target_lang)
+    message = swap_warning(([pair[0]], [pair[1]]), source_lang, target_lang)
     assert ("swapped" in (message or "")) is is_swapped
 
 

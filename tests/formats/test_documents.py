@@ -12,7 +12,6 @@ from pypdf.generic import DictionaryObject, NameObject, StreamObject
 
 from aligner.errors import InputError, LimitError
 from aligner.formats import read_document, read_lines
-from aligner.formats.documents import reading as documents
 
 
 def pdf(*pages):
@@ -141,7 +140,7 @@ def test_what_cannot_be_read_gets_its_cause(save, name, content, message):
 
 
 def test_a_document_may_not_unpack_without_end(save, monkeypatch):
-    monkeypatch.setattr(documents, "MAX_DOCUMENT_BYTES", 1000)
+    monkeypatch.setattr("aligner.formats.streams.reading.MAX_DOCUMENT_BYTES", 1000)
     with pytest.raises(LimitError):
         read_document(save("a.txt.gz", gzip.compress(b"a" * 2000)))
 

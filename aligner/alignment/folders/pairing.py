@@ -14,7 +14,7 @@ from aligner.filtering.judge import Judge
 from aligner.formats import DOCUMENT_EXTENSIONS
 from aligner.runtime.paths import COMPRESSIONS, extension
 from aligner.runtime.progress import Progress
-from aligner.text.languages.codes import UNDETERMINED, canonical
+from aligner.text.languages.codes import UNDETERMINED, is_major_language
 
 _LANGUAGE_TAG = re.compile(r"[._ -]([a-z]{2,3}(?:[_-][a-z]{2,4})?)$|^([a-z]{2})[._ -]")
 _SAMPLE_RUN = 20  # sentences from the beginning, the middle and the end
@@ -40,7 +40,7 @@ def documents_in(folder: Path) -> list[Path]:
 
 def names_document(path: Path) -> bool:
     """A language code serves as an extension too, as in `001.en`."""
-    return extension(path) in ("", *DOCUMENT_EXTENSIONS) or _is_language(extension(path)[1:])
+    return extension(path) in ("", *DOCUMENT_EXTENSIONS) or is_major_language(extension(path)[1:])
 
 
 def pair_by_name(source_folder: Path, target_folder: Path) -> list[FilePair]:
@@ -105,13 +105,5 @@ def _bare_name(name: str) -> str:
 
 def _untagged_name(name: str) -> str:
     return _LANGUAGE_TAG.sub(
-        lambda tag: "" if _is_language(tag[1] or tag[2]) else tag[0], _bare_name(name), count=1
+        lambda tag: "" if is_major_language(tag[1] or tag[2]) else tag[0], _bare_name(name), count=1
     )
-
-
-def _is_language(code: str) -> bool:
-    """Of the three-letter codes only those with a two-letter form, or `png` and `zip` would be languages."""
-    try:
-        return len(canonical(code).partition("-")[0]) == 2
-    except InputError:
-        return False

@@ -62,7 +62,7 @@ class _View:
     size: Floats  # from here on, a row for each sentence
     cues: Floats
     style: Floats  # how the translator works nearby: how closely, and how often merging and splitting
-    showing: Floats  # the sentence's best evidence, over what is usual there
+    support: Floats  # the sentence's best evidence, over what is usual there
 
     @classmethod
     def of(cls, side: Side, spans: Spans, other: Spans, probability: Floats, evidence: Evidence) -> Self:
@@ -103,7 +103,7 @@ class _View:
             self.style[first],
             self.evidence.links,
             self.evidence.links[:, WEAKEST] / self.style[first, :2],
-            _better_side(self.showing[:, :2], 8)[first],
+            _better_side(self.support[:, :2], 8)[first],
             np.clip(excess_length, -6, 6),
             spans.size - 1,
             spans.size == 1,
@@ -119,24 +119,24 @@ class _View:
         )
 
     def of_skips(self) -> Floats:
-        padded = np.pad(self.showing, ((1, 1), (0, 0)), "edge")
+        padded = np.pad(self.support, ((1, 1), (0, 0)), "edge")
         return _columns(
             self.style,
-            self.showing,
+            self.support,
             np.minimum(padded[:-2], padded[2:]),
             np.maximum(padded[:-2], padded[2:]),
-            around(self.showing, 2, 2),
-            _better_side(self.showing, 4),
-            _better_side(self.showing, 15),
+            around(self.support, 2, 2),
+            _better_side(self.support, 4),
+            _better_side(self.support, 15),
             self.size,
             self.cues[:, : MARKS.start],
             self.cues[:, LETTER_SHARE],
         )
 
 
-def _better_side(showing: Floats, reach: int) -> Floats:
+def _better_side(support: Floats, reach: int) -> Floats:
     """Is this a translated passage? At the edge of a gap, only one direction tells."""
-    return np.maximum(around(showing, reach, 0), around(showing, 0, reach))
+    return np.maximum(around(support, reach, 0), around(support, 0, reach))
 
 
 def _columns(*parts: NDArray[Any]) -> Floats:

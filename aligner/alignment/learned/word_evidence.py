@@ -29,7 +29,7 @@ WEAKEST = slice(20, 22)  # the link columns that hold the first two of its weake
 
 class Evidence(NamedTuple):
     links: Floats  # a row for each candidate
-    sentences: Floats  # a row for each sentence: its best showing in any candidate
+    sentences: Floats  # a row for each sentence: its best support in any candidate
 
 
 def word_evidence(links: Lattice, source: Side, target: Side, progress: Progress) -> list[Evidence]:
@@ -56,8 +56,8 @@ def word_evidence(links: Lattice, source: Side, target: Side, progress: Progress
         for parts in pool.map(examine, links.blocks(sizes[0], sizes[1], _BLOCK_TOKENS)):
             for whole, (first, part) in zip(found, parts, strict=True):
                 whole.links[done : done + len(part.links)] = part.links
-                showing = whole.sentences[first : first + len(part.sentences)]
-                np.maximum(showing, part.sentences, out=showing)
+                support = whole.sentences[first : first + len(part.sentences)]
+                np.maximum(support, part.sentences, out=support)
             done += len(part.links)
             progress("Comparing words", done, len(links))
     return found
@@ -83,8 +83,8 @@ def _one_way(table: Resemblance, own: Window, other: Window) -> Evidence:
     choices = np.minimum(low[:, None] + np.arange(other.spans.size.max()), high[:, None] - 1)
     closest = choices[np.arange(len(token)), table.best[token[:, None], choices].argmax(axis=1)]
     best, best_at = table.best[token, closest], table.best_at[token, closest] - others.start[link]
-    beside = np.pad(table.best, ((0, 0), (1, 1)))
-    rival = np.maximum(beside[token, low], beside[token, high + 1])
+    padded = np.pad(table.best, ((0, 0), (1, 1)))
+    rival = np.maximum(padded[token, low], padded[token, high + 1])
     shift = (position + 0.5) / size - (best_at + 0.5) / other_size
     opening, closing = np.exp(-position / _EDGE_TOKENS), np.exp((position + 1 - size) / _EDGE_TOKENS)
 
@@ -98,11 +98,11 @@ def _one_way(table: Resemblance, own: Window, other: Window) -> Evidence:
     its_evidence, its_inside, its_outside, its_best = (
         np.add.reduceat(values, starts) for values in (evidence, inside, before + after, best)
     )
-    showings = np.column_stack(
+    supports = np.column_stack(
         [its_evidence / length - np.log(_UNTRANSLATED_SHARE), its_inside / length, its_best / length]
     )
     sentences = np.zeros((len(own.offsets) - 1, _SENTENCE_COLUMNS))
-    np.maximum.at(sentences, sentence, showings)
+    np.maximum.at(sentences, sentence, supports)
     is_inner = sentence > own.spans.start[of_link]
 
     so_far = np.cumsum(evidence) - (np.cumsum(evidence) - evidence)[first][link]
@@ -127,7 +127,7 @@ def _one_way(table: Resemblance, own: Window, other: Window) -> Evidence:
         np.log1p(np.maximum(np.maximum.reduceat(so_far, first), 0) - total(evidence)),
         *(
             np.minimum.reduceat(values, first_sentence)
-            for values in (showings[:, 0], showings[:, 1], np.log1p(its_inside))
+            for values in (supports[:, 0], supports[:, 1], np.log1p(its_inside))
         ),
         np.maximum.reduceat(its_outside / (its_inside + its_outside + 0.5), first_sentence),
         # An inner sentence break should find some counterpart, if only a comma.

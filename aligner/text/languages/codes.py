@@ -37,6 +37,15 @@ def canonical(code: str) -> str:
     return tag.language if script == script_of(tag.language) else f"{tag.language}-{script}"
 
 
+def is_major_language(code: str) -> bool:
+    """Thousands of short words, such as `png`, are also the three-letter code of some small language."""
+    try:
+        language = base_language(canonical(code))
+    except InputError:
+        return False
+    return len(language) == 2 or language in ("yue", "fil")
+
+
 def base_language(lang: str) -> str:
     """A canonical code without its script: `zh-Hant` -> `zh`."""
     return lang.partition("-")[0]

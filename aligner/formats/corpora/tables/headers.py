@@ -3,11 +3,11 @@
 import re
 from collections.abc import Sequence
 from dataclasses import dataclass
-from functools import cache, lru_cache
+from functools import lru_cache
 
 from aligner.errors import InputError
 from aligner.formats.record import ReadOptions
-from aligner.text.languages.codes import canonical
+from aligner.text.languages.codes import canonical, is_major_language
 
 _ROLES = {
     "source": "source src original orig input sentence1 text1 原文 源文 源文本 源语言 源語言 term 术语 術語",
@@ -16,25 +16,8 @@ _ROLES = {
 }
 _ROLE_OF_WORD = {word: role for role, words in _ROLES.items() for word in words.split()}
 _FILLER = {"text", "sentence", "sent", "segment", "string", "term"}
-# English names come from the language subtag registry.
-_OTHER_NAMES = {
-    "zh": "中文 汉语 简体中文 简体 mandarin cn",
-    "zh-Hant": "漢語 繁體中文 繁体中文 繁體",
-    "en": "英文 英语 英語 englisch anglais inglés",
-    "de": "deutsch allemand 德语",
-    "fr": "français francais französisch 法语",
-    "es": "español espanol 西班牙语",
-    "ja": "日本語 日语 日文 jp",
-    "ko": "한국어 韩语",
-    "ru": "русский 俄语",
-    "ar": "العربية",
-    "el": "greek",
-    "it": "italiano",
-    "nl": "nederlands",
-    "pl": "polski",
-    "pt": "português",
-    "th": "ไทย",
-}
+# What people write above a column, and the Unicode CLDR does not list.
+_OTHER_NAMES = {"汉语": "zh", "简体": "zh", "cn": "zh", "漢語": "zh-Hant", "繁體": "zh-Hant", "jp": "ja"}
 _CODE = re.compile(r"[a-z]{2,3}([-_][a-z]{4})?([-_]([a-z]{2}|\d{3}))?", re.IGNORECASE)
 _ALSO_WORDS = set(
     re.findall(r"\w+", "am an as be he hi it is my no or so to ben cat fin hat her lit run sin sun")
@@ -152,29 +135,17 @@ def _language(words: list[str], name: str) -> str | None:
         return None
     if "chinese" in lowered and {"traditional", "simplified"} & set(lowered):
         return "zh-Hant" if "traditional" in lowered else "zh"
-    names = _language_names()
-    if lowered[0] in names and (len(words) == 1 or re.fullmatch(rf"\s*{words[0]}\s*\(.*\)\s*", name)):
-        return names[lowered[0]]
-    if not _CODE.fullmatch(code) or code not in name.replace("_", "-"):
-        return None
-    try:
-        language = canonical(code).partition("-")[0]
-    except InputError:
-        return None
-    # Thousands of short words are also the three-letter code of some language.
-    return code if len(language) == 2 or language in ("yue", "fil") else None
+    is_one_name = len(words) == 1 or re.fullmatch(rf"\s*{words[0]}\s*\(.*\)\s*", name)
+    if is_one_name and (named := _named(lowered[0])):
+        return named
+    return (
+        code if _CODE.fullmatch(code) and code in name.replace("_", "-") and is_major_language(code) else None
+    )
 
 
-@cache
-def _language_names() -> dict[str, str]:
-    from langcodes.registry_parser import parse_registry
+def _named(word: str) -> str | None:
+    """The language that has this name, in any language."""
+    from language_data.names import name_to_code
 
-    names = {name: code for code, listed in _OTHER_NAMES.items() for name in listed.split()}
-    for entry in parse_registry():  # type: ignore[no-untyped-call]
-        if entry.get("Type") != "language":
-            continue
-        if len(entry["Subtag"]) > 2:  # the two-letter codes come first
-            break
-        for description in entry["Description"]:
-            names.setdefault(description.partition(" (")[0].lower(), entry["Subtag"])
-    return names
+    code = _OTHER_NAMES.get(word) or (None if _CODE.fullmatch(word) else name_to_code("language", word))
+    return canonical(code) if code and is_major_language(code) else None
