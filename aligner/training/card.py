@@ -1,53 +1,33 @@
 """How good a model is as served, and the card that says so."""
 
 from collections.abc import Sequence
-from dataclasses import dataclass
 
 from sacrebleu import BLEU, CHRF
 
 from aligner.pair import Pair
 from aligner.runtime.progress import Progress
 from aligner.scoring.bleu import bleu_tokenizer
+from aligner.training.results import Quality, TrainingReport
 from aligner.translation.models.catalog import Model
 from aligner.translation.translate import DEFAULT_BEAM_SIZE, translate_with
 from aligner.version import VERSION
 
 
-@dataclass(frozen=True)
-class Scores:
-    bleu: float
-    chrf: float
-    bleu_signature: str
-    chrf_signature: str
-
-
-@dataclass(frozen=True)
-class Report:
-    name: str
-    base: str
-    source_lang: str
-    target_lang: str
-    licence: str
-    before: Scores
-    after: Scores
-    training: dict[str, object]
-
-
-def score(translations: Sequence[str], references: Sequence[str], lang: str) -> Scores:
+def score(translations: Sequence[str], references: Sequence[str], lang: str) -> Quality:
     bleu, chrf = BLEU(tokenize=bleu_tokenizer(lang), force=True), CHRF()
     figures = [round(metric.corpus_score(translations, [references]).score, 2) for metric in (bleu, chrf)]
-    return Scores(figures[0], figures[1], str(bleu.get_signature()), str(chrf.get_signature()))
+    return Quality(figures[0], figures[1], str(bleu.get_signature()), str(chrf.get_signature()))
 
 
-def score_as_served(model: Model, dev: Sequence[Pair], progress: Progress) -> Scores:
+def score_as_served(model: Model, dev: Sequence[Pair], progress: Progress) -> Quality:
     [(source, target)] = model.pairs
     result = translate_with(model, [pair.source for pair in dev], source, target, progress=progress)
     return score(result.translation, [pair.target for pair in dev], target)
 
 
-def model_card(report: Report, notes: Sequence[str]) -> str:
+def model_card(report: TrainingReport, notes: Sequence[str]) -> str:
     before, after = report.before, report.after
-    settings = "\n".join(f"| {key.replace('_', ' ')} | {value} |" for key, value in report.training.items())
+    rows = "\n".join(f"| {key.replace('_', ' ')} | {value} |" for key, value in report.training.items())
     remarks = "".join(f"{note}\n" for note in notes)
     return f"""# {report.name}
 
@@ -70,7 +50,7 @@ so a separate test set may score a little lower.
 
 | Setting | Value |
 |---|---|
-{settings}
+{rows}
 """
 
 

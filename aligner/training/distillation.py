@@ -1,14 +1,16 @@
 """Distillation: a copy of a model with fewer decoder layers learns from that model's translations."""
 
 from collections.abc import Iterable
+from dataclasses import replace
 
-from aligner.pair import Pair
+from aligner.pair import PairLike
 from aligner.runtime.progress import Progress, silent
 from aligner.training.data.preparation import dev_set
 from aligner.training.data.synthetic import Assignment, Text
-from aligner.training.finetune import FineTuned, finetune
+from aligner.training.finetune import finetune
 from aligner.training.options import TrainingOptions
 from aligner.training.parent import find_parent
+from aligner.training.results import FineTuned
 from aligner.translation.models.registry import check_new_name
 
 _ORIGIN = "It is a student: it learned from its teacher's translations, and the teacher is scored as Before."
@@ -22,7 +24,7 @@ def distill(
     target_lang: str,
     source_lang: str | None = None,
     teacher: str | None = None,
-    dev: Iterable[Pair] | None = None,
+    dev: Iterable[PairLike] | None = None,
     options: TrainingOptions | None = None,
     make_default: bool = False,
     overwrite: bool = False,
@@ -41,7 +43,7 @@ def distill(
     dev = None if dev is None else dev_set(dev, work.source, work.target)
 
     with work.translated(progress) as pairs:
-        return finetune(
+        student = finetune(
             pairs,
             name=name,
             base=parent.name,
@@ -54,3 +56,4 @@ def distill(
             overwrite=overwrite,
             progress=progress,
         )
+    return replace(student, warnings=[])  # a student is expected to score below its teacher

@@ -2,27 +2,43 @@
 
 from typing import Self
 
-from pydantic import BaseModel, ConfigDict, Field, model_validator
+from pydantic import Field, model_validator
+
+from aligner.validation import Options
 
 
-class TrainingOptions(BaseModel):
+class TrainingOptions(Options):
     """What is left as None is chosen from the corpus and the parent."""
 
-    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
-
-    epochs: float | None = Field(default=None, gt=0)
-    steps: int | None = Field(default=None, gt=0)
-    learning_rate: float | None = Field(default=None, gt=0, lt=1)  # relative to each matrix's scale
-    batch_tokens: int | None = Field(default=None, gt=0)
-    weight_decay: float = Field(default=0.01, ge=0)
-    dropout: float | None = Field(default=None, ge=0, lt=1)
-    freeze_layers: int = Field(default=0, ge=0)
-    decoder_layers: int | None = Field(default=None, gt=0)  # prune to this many, and serve with a shortlist
-    patience: int = Field(default=3, gt=0)
-    average: int = Field(default=3, gt=0)
-    prompt: str | None = None
-    random_weights: bool = False
-    seed: int = Field(default=0, ge=0, lt=2**32)
+    epochs: float | None = Field(
+        default=None, gt=0, description="Passes over the corpus: 2 by default, and 6 for a new language"
+    )
+    steps: int | None = Field(default=None, gt=0, description="Updates, in place of epochs")
+    learning_rate: float | None = Field(
+        default=None, gt=0, lt=1, description="Relative to each matrix's scale; chosen by default"
+    )
+    batch_tokens: int | None = Field(
+        default=None, gt=0, description="Tokens in a batch, both sides counted; chosen by default"
+    )
+    weight_decay: float = Field(default=0.01, ge=0, description="AdamW's weight decay: 0.01 by default")
+    dropout: float | None = Field(
+        default=None, ge=0, lt=1, description="The dropout rate: 0.1 by default in runs of over 2 epochs"
+    )
+    freeze_layers: int = Field(default=0, ge=0, description="Leave this many lower encoder layers unchanged")
+    decoder_layers: int | None = Field(
+        default=None, gt=0, description="Prune the decoder to this many layers, as for a student"
+    )
+    patience: int = Field(
+        default=3, gt=0, description="Stop after this many evaluations with no gain: 3 by default"
+    )
+    average: int = Field(
+        default=3, gt=0, description="Average up to this many best checkpoints: 3 by default"
+    )
+    prompt: str | None = Field(default=None, description="What precedes each sentence, such as >>fra<<")
+    random_weights: bool = Field(default=False, description="Keep only the parent's shape, as a baseline")
+    seed: int = Field(
+        default=0, ge=0, lt=2**32, description="Decides the dev split and the order of batches: 0 by default"
+    )
 
     @model_validator(mode="after")
     def _one_length(self) -> Self:

@@ -11,7 +11,7 @@ from transformers import AutoConfig, AutoModelForSeq2SeqLM
 from aligner.errors import InputError, ModelUnavailableError
 from aligner.runtime.model_cache import one_line
 from aligner.training.data.vocabulary import Vocabulary, read_vocabulary
-from aligner.training.network.structure import DECODER_DEPTH, Network
+from aligner.training.network.structure import DECODER_DEPTH, Seq2Seq
 from aligner.translation.models.catalog import Model, catalog
 from aligner.translation.models.conversion import FILES, TARGET_TOKENS, download, download_any
 from aligner.translation.models.finetuned import SERVED, WEIGHTS
@@ -53,7 +53,7 @@ class Parent:
         if kept and kept > self.decoder_layers:
             raise InputError(f"Cannot keep {kept} layers: the decoder has {self.decoder_layers}")
 
-    def load(self, *, random_weights: bool = False) -> Network:
+    def load(self, *, random_weights: bool = False) -> Seq2Seq:
         # On sentences, the fused attention kernels are slower than the plain one.
         options: dict[str, Any] = {"attn_implementation": "eager", "dtype": torch.float32}
         if random_weights:

@@ -12,7 +12,8 @@ from transformers import set_seed
 
 from aligner.errors import InputError
 from aligner.runtime.progress import Progress
-from aligner.training.card import Scores, score_as_served
+from aligner.runtime.writing import written_whole
+from aligner.training.card import score_as_served
 from aligner.training.data.examples import LONGEST_TOKENS, Example, encode, placeholder_lessons
 from aligner.training.data.preparation import Data
 from aligner.training.data.vocabulary import Vocabulary, extended, write_target_tokens
@@ -23,10 +24,11 @@ from aligner.training.network.parameters import freeze
 from aligner.training.network.schedule import plan
 from aligner.training.network.shortlist import shortlist
 from aligner.training.network.speed import set_dropout
-from aligner.training.network.structure import Network, prune_decoder
+from aligner.training.network.structure import Seq2Seq, prune_decoder
 from aligner.training.network.trainer import TranslationTrainer
 from aligner.training.options import TrainingOptions
 from aligner.training.parent import Parent
+from aligner.training.results import Quality
 from aligner.translation.models.catalog import Model
 from aligner.translation.models.finetuned import SERVED
 
@@ -34,7 +36,7 @@ _log = logging.getLogger(__name__)
 
 
 @dataclass(frozen=True)
-class Run:
+class TrainingRun:
     name: str
     parent: Parent
     data: Data
@@ -42,16 +44,15 @@ class Run:
     folder: Path
     progress: Progress
 
-    def score_parent(self) -> Scores:
+    def score_parent(self) -> Quality:
         saved = self.folder / "before.json"
         if not saved.exists():
             folder = self._export(self.parent.load(), self.parent.vocabulary)
             scores = score_as_served(self.model_in(folder), self.data.dev, self.progress)
             shutil.rmtree(folder)
-            partial = saved.with_suffix(".partial")
-            partial.write_text(json.dumps(asdict(scores)))
-            partial.rename(saved)
-        return Scores(**json.loads(saved.read_bytes()))
+            with written_whole(saved) as file:
+                file.write(json.dumps(asdict(scores)).encode())
+        return Quality(**json.loads(saved.read_bytes()))
 
     def train(self) -> tuple[Path, dict[str, object]]:
         """The exported model's folder, and the facts for its card."""
@@ -92,7 +93,7 @@ class Run:
         return self.parent.prompts.get(self.data.target_lang, "") if given is None else given
 
     def _extend_vocabulary(self) -> tuple[Vocabulary, range, bool]:
-        """Also the rows that it gained, and whether the network has a language to learn."""
+        """The extended vocabulary, the rows that it gained, and whether a language is new to the parent."""
         parent, data, known = self.parent, self.data, self.parent.vocabulary
         reads, writes = data.source_lang in parent.sources, data.target_lang in parent.prompts
         vocabulary = extended(known, data.train, knows_source=reads, knows_target=writes)
@@ -104,7 +105,7 @@ class Run:
         )
         return vocabulary, range(added[0], added[-1] + 1) if added else range(0), is_new
 
-    def _network(self, new_rows: range, examples: list[Example]) -> Network:
+    def _network(self, new_rows: range, examples: list[Example]) -> Seq2Seq:
         options = self.options
         set_seed(options.seed)
         network = self.parent.load(random_weights=options.random_weights)
@@ -136,7 +137,7 @@ class Run:
         _log.info("; ".join(f"{key.replace('_', ' ')}: {value}" for key, value in facts.items()).capitalize())
         return facts
 
-    def _export(self, network: Network, vocabulary: Vocabulary) -> Path:
+    def _export(self, network: Seq2Seq, vocabulary: Vocabulary) -> Path:
         folder = self.folder / uuid4().hex  # a new one each time: loaded models are known by their folder
         export(network, vocabulary, folder)
         return folder

@@ -28,3 +28,7 @@ class Translation:
     untranslated: tuple[str, ...] = ()  # sentences that stand wholly or partly in the source language
     segments: tuple[Segment, ...] = ()
     warning: str | None = None  # why no model could translate what the memory lacks
+
+    @property
+    def warnings(self) -> list[str]:
+        return [self.warning] if self.warning else []

@@ -6,7 +6,7 @@ from collections.abc import Iterable
 from dataclasses import dataclass
 
 from aligner.errors import InputError
-from aligner.pair import Pair, sides_of
+from aligner.pair import Pair, PairLike, UsablePairs, as_pairs, sides_of
 from aligner.text.languages.codes import base_language
 from aligner.text.languages.resolving import resolve_strictly
 from aligner.text.normalization import fold
@@ -26,25 +26,19 @@ class Data:
 
 
 def prepare_data(
-    pairs: Iterable[Pair],
-    dev_pairs: Iterable[Pair] | None,
+    pairs: Iterable[PairLike],
+    dev_pairs: Iterable[PairLike] | None,
     source_lang: str | None,
     target_lang: str | None,
     seed: int,
-    synthetic: Iterable[Pair] | None = None,
+    synthetic: Iterable[PairLike] | None = None,
     *,
     include_rejected: bool = False,
 ) -> Data:
     """`synthetic` pairs are trained on, and never held out."""
     left_out: Counter[str] = Counter()
-    if include_rejected:
-        pairs, dev_pairs, synthetic = (
-            _unmarked(pairs),
-            dev_pairs and _unmarked(dev_pairs),
-            synthetic and _unmarked(synthetic),
-        )
     shuffle = random.Random(seed).shuffle
-    train = _two_sided(pairs, left_out, "corpus")
+    train = _usable(pairs, "corpus", include_rejected, left_out)
     source, target = _languages(train, source_lang, target_lang)
     train = _distinct(_in_script(train, target), left_out)
     shuffle(train)
@@ -52,13 +46,13 @@ def prepare_data(
     if dev_pairs is None:
         dev, train = _hold_out(train)
     else:
-        dev = dev_set(dev_pairs, source, target)
+        dev = dev_set(dev_pairs, source, target, include_rejected)
         shuffle(dev)
         dev = dev[:_LARGEST_DEV]
     if synthetic is not None:
-        train = _distinct(
-            train + _like_corpus(synthetic, source, target, left_out, "synthetic corpus"), left_out
-        )
+        made = _usable(synthetic, "synthetic corpus", include_rejected, left_out)
+        _languages(made, source, target, "synthetic corpus")
+        train = _distinct(train + _in_script(made, target), left_out)
     seen = {key for pair in dev for key in _keys(pair)}
     apart = [pair for pair in train if seen.isdisjoint(_keys(pair))]
     left_out["sharing a sentence with the dev set"] = len(train) - len(apart)
@@ -67,20 +61,12 @@ def prepare_data(
     return Data(source, target, apart, dev, +left_out)
 
 
-def dev_set(pairs: Iterable[Pair], source: str, target: str) -> list[Pair]:
-    return _like_corpus(pairs, source, target, Counter(), "dev set")
-
-
-def _like_corpus(
-    pairs: Iterable[Pair], source: str, target: str, left_out: Counter[str], what: str
+def dev_set(
+    pairs: Iterable[PairLike], source: str, target: str, include_rejected: bool = False
 ) -> list[Pair]:
-    kept = _two_sided(pairs, left_out, what)
-    _languages(kept, source, target, what)
+    kept = _usable(pairs, "dev set", include_rejected, Counter())
+    _languages(kept, source, target, "dev set")
     return _in_script(kept, target)
-
-
-def _unmarked(pairs: Iterable[Pair]) -> Iterable[Pair]:
-    return (Pair(pair.source, pair.target) for pair in pairs)
 
 
 def _distinct(pairs: list[Pair], left_out: Counter[str]) -> list[Pair]:
@@ -89,25 +75,21 @@ def _distinct(pairs: list[Pair], left_out: Counter[str]) -> list[Pair]:
     return distinct
 
 
-def _two_sided(pairs: Iterable[Pair], left_out: Counter[str], what: str) -> list[Pair]:
-    kept = []
-    for pair in pairs:
-        source, target = " ".join(pair.source.split()), " ".join(pair.target.split())
-        if not (source and target):
-            left_out["with an empty side"] += 1
-        elif pair.is_rejected:
-            left_out[_REJECTED] += 1
-        else:
-            kept.append(Pair(_encodable(source), _encodable(target)))
-    if not kept and left_out[_REJECTED]:
+def _usable(
+    pairs: Iterable[PairLike], what: str, include_rejected: bool, left_out: Counter[str]
+) -> list[Pair]:
+    usable = UsablePairs(include_rejected)
+    kept = [Pair(_tidy(pair.source), _tidy(pair.target)) for pair in as_pairs(pairs) if usable.admits(pair)]
+    left_out.update(+Counter({"with an empty side": usable.one_sided, _REJECTED: usable.rejected}))
+    if not kept and usable.rejected:
         raise InputError(f"All pairs of the {what} are {_REJECTED}; to use them, give --include-rejected")
     if not kept:
         raise InputError(f"The {what} holds no pair with text on both sides")
     return kept
 
 
-def _encodable(text: str) -> str:
-    return text.encode(errors="replace").decode()
+def _tidy(text: str) -> str:
+    return " ".join(text.split()).encode(errors="replace").decode()
 
 
 def _languages(

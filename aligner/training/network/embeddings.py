@@ -7,14 +7,14 @@ import torch
 from scipy import sparse
 
 from aligner.training.data.examples import Example
-from aligner.training.network.structure import Network, embedding_tables
+from aligner.training.network.structure import Seq2Seq, embedding_tables
 
 _MOST_LINKS = 10_000_000
 _ITERATIONS = 6
 _NOISE = 0.3  # of a row's length; it tells synonyms apart
 
 
-def insert_rows(network: Network, new: range, examples: Sequence[Example]) -> None:
+def insert_rows(network: Seq2Seq, new: range, examples: Sequence[Example]) -> None:
     config = network.config
     size = config.vocab_size + len(new)
     meanings = _meanings(examples, new, size)

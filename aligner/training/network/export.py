@@ -8,13 +8,13 @@ from ctranslate2.converters import TransformersConverter
 from transformers import GenerationConfig
 
 from aligner.training.data.vocabulary import Vocabulary
-from aligner.training.network.structure import Network
+from aligner.training.network.structure import Seq2Seq
 from aligner.translation.models.conversion import SOURCE_TOKENIZER, TARGET_TOKENS
 from aligner.translation.models.finetuned import SERVED, WEIGHTS
 from aligner.translation.models.tokenizer import END, PAD, UNKNOWN
 
 
-def export(network: Network, vocabulary: Vocabulary, folder: Path) -> None:
+def export(network: Seq2Seq, vocabulary: Vocabulary, folder: Path) -> None:
     """The weights in full, to train on from, and their int8 conversion."""
     weights, served = folder / WEIGHTS, folder / SERVED
     network.generation_config = GenerationConfig.from_model_config(network.config)

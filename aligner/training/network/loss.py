@@ -5,7 +5,7 @@ from torch.nn import functional
 
 from aligner.training.data.examples import IGNORED
 from aligner.training.data.vocabulary import Vocabulary
-from aligner.training.network.structure import Network
+from aligner.training.network.structure import Seq2Seq
 
 _RIVALS = 2048
 _SMOOTHING = 0.1
@@ -16,14 +16,14 @@ class Objective:
         ids = sorted(vocabulary.ids[token] for token in vocabulary.target_tokens)
         self._closed = torch.tensor(ids) if ids else None
 
-    def loss(self, network: Network, batch: dict[str, torch.Tensor]) -> torch.Tensor:
+    def loss(self, network: Seq2Seq, batch: dict[str, torch.Tensor]) -> torch.Tensor:
         logits, labels = self.predict(network, batch)
         # Smoothing over a shortlist would favour the very tokens that most need pushing down.
         return functional.cross_entropy(
             logits, labels, label_smoothing=_SMOOTHING * (self._closed is not None)
         )
 
-    def predict(self, network: Network, batch: dict[str, torch.Tensor]) -> tuple[torch.Tensor, torch.Tensor]:
+    def predict(self, network: Seq2Seq, batch: dict[str, torch.Tensor]) -> tuple[torch.Tensor, torch.Tensor]:
         """Logits over the tokens that matter to this batch, and the labels' places among them."""
         config, labels = network.config, batch["labels"]
         states = _decoder_states(network, batch)[labels != IGNORED]
@@ -45,7 +45,7 @@ class Objective:
         return logits.float() if bias is None else logits + bias[columns], torch.searchsorted(columns, labels)
 
 
-def _decoder_states(network: Network, batch: dict[str, torch.Tensor]) -> torch.Tensor:
+def _decoder_states(network: Seq2Seq, batch: dict[str, torch.Tensor]) -> torch.Tensor:
     mask = batch["attention_mask"]
     encoded = network.get_encoder()(input_ids=batch["input_ids"], attention_mask=mask)
     decoded = network.get_decoder()(

@@ -2,10 +2,10 @@
 
 import torch
 
-from aligner.training.network.structure import Network, embedding_tables, layers_of
+from aligner.training.network.structure import Seq2Seq, embedding_tables, layers_of
 
 
-def freeze(network: Network, encoder_layers: int, learning_rows: range) -> None:
+def freeze(network: Seq2Seq, encoder_layers: int, learning_rows: range) -> None:
     """Of the embeddings only `learning_rows` learn, so words that the corpus lacks keep their place."""
     layers_of(network.get_encoder())[:encoder_layers].requires_grad_(False)
     for name, parameter in network.named_parameters():
@@ -23,7 +23,7 @@ def freeze(network: Network, encoder_layers: int, learning_rows: range) -> None:
             table.register_post_accumulate_grad_hook(keep_other_rows)  # type: ignore[no-untyped-call]
 
 
-def make_optimizer(network: Network, learning_rate: float, weight_decay: float) -> torch.optim.AdamW:
+def make_optimizer(network: Seq2Seq, learning_rate: float, weight_decay: float) -> torch.optim.AdamW:
     """Each tensor's step is in proportion to its scale: T5's differ by a factor of 500."""
     tables = {id(table) for table in embedding_tables(network)}
     groups = []

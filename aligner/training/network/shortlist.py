@@ -6,13 +6,13 @@ import torch
 
 from aligner.training.data.examples import Example
 from aligner.training.data.vocabulary import Vocabulary, pieces_of
-from aligner.training.network.structure import Network
+from aligner.training.network.structure import Seq2Seq
 
 _NEIGHBOURS = 16
 _ROWS_AT_ONCE = 1024
 
 
-def shortlist(network: Network, vocabulary: Vocabulary, examples: Sequence[Example]) -> dict[str, list[str]]:
+def shortlist(network: Seq2Seq, vocabulary: Vocabulary, examples: Sequence[Example]) -> dict[str, list[str]]:
     """What each source token allows. The empty key holds what is always allowed.
 
     Single letters spell any word. A token's neighbours in the embedding table are itself, which copies a

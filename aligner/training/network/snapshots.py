@@ -1,21 +1,10 @@
-"""What a run leaves on disk: the last state, to resume from, and the best weights, to average."""
+"""The best weights of a run, kept on disk so that they can be averaged."""
 
-import json
 from collections.abc import Sequence
-from contextlib import suppress
 from pathlib import Path
 
 import torch
 from safetensors.torch import load_file, save_file
-
-
-def last_checkpoint(folder: Path) -> str | None:
-    """The trainer writes its state last, so a checkpoint without one was cut off."""
-    whole = {}
-    for state in folder.glob("checkpoint-*/trainer_state.json"):
-        with suppress(ValueError):
-            whole[json.loads(state.read_bytes())["global_step"]] = str(state.parent)
-    return whole[max(whole)] if whole else None
 
 
 class Snapshots:

@@ -1,33 +1,21 @@
 """What makes training several times faster on a CPU."""
 
-import ctypes
-import platform
-
 import torch
 
-from aligner.training.network.structure import Network
+from aligner.training.network.structure import Seq2Seq
 
-_M_TRIM_THRESHOLD, _M_MMAP_MAX = -1, -4
 _MASK_POOL = 1 << 23
 
 
-def keep_freed_memory() -> None:
-    """glibc gives large blocks back to the kernel, and faulting them in again takes half of each step."""
-    if platform.libc_ver()[0] == "glibc":
-        mallopt = ctypes.CDLL(None).mallopt
-        mallopt(_M_MMAP_MAX, 0)
-        mallopt(_M_TRIM_THRESHOLD, 2**31 - 1)
-
-
 def has_fast_bfloat16(device: str) -> bool:
-    """Where it is emulated, it is slower than float32."""
+    """Where bfloat16 is only emulated, it is slower than float32."""
     if device == "cuda":
         return bool(torch.cuda.is_bf16_supported(including_emulation=False))
     return bool(torch.cpu._is_avx512_bf16_supported() or torch.cpu._is_amx_tile_supported())
 
 
-def set_dropout(network: Network, rate: float) -> None:
-    """Attention weights get none."""
+def set_dropout(network: Seq2Seq, rate: float) -> None:
+    """Everywhere but on the attention weights, which get no dropout."""
     pool = torch.empty(_MASK_POOL).bernoulli_(1 - rate).div_(1 - rate) if rate else None
     for module in list(network.modules()):
         dropout = getattr(module, "dropout", None)

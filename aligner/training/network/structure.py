@@ -6,24 +6,24 @@ import numpy as np
 import torch
 
 # A Transformers Marian or T5 model. The library's annotations do not describe its parts.
-Network: TypeAlias = Any
+Seq2Seq: TypeAlias = Any
 
 DECODER_DEPTH = {"marian": "decoder_layers", "t5": "num_decoder_layers"}  # its name in the configuration
 
 
-def embedding_tables(network: Network) -> list[torch.Tensor]:
+def embedding_tables(network: Seq2Seq) -> list[torch.Tensor]:
     """One table where input and output are tied, else two."""
     modules = network.get_input_embeddings(), network.get_output_embeddings()
     return list({id(module.weight): module.weight for module in modules}.values())
 
 
-def layers_of(stack: Network) -> torch.nn.ModuleList:
+def layers_of(stack: Seq2Seq) -> torch.nn.ModuleList:
     """Of the encoder or the decoder."""
     layers: torch.nn.ModuleList = stack.block if stack.config.model_type == "t5" else stack.layers
     return layers
 
 
-def prune_decoder(network: Network, count: int) -> None:
+def prune_decoder(network: Seq2Seq, count: int) -> None:
     """Keep evenly spaced layers. The first is always one of them: T5's holds the position biases of all."""
     layers = layers_of(network.get_decoder())
     kept = np.linspace(0, len(layers) - 1, count).round()

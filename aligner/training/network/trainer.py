@@ -23,10 +23,11 @@ from aligner.training.data.examples import Example, collate, in_batches
 from aligner.training.network.loss import Objective
 from aligner.training.network.parameters import make_optimizer
 from aligner.training.network.schedule import Schedule
-from aligner.training.network.snapshots import Snapshots, last_checkpoint
+from aligner.training.network.snapshots import Snapshots
 from aligner.training.network.speed import has_fast_bfloat16
-from aligner.training.network.structure import Network
+from aligner.training.network.structure import Seq2Seq
 from aligner.training.options import TrainingOptions
+from aligner.training.workspace import last_checkpoint
 
 _WARMUP_SHARE = 0.05
 _DEV_EXAMPLES = 500
@@ -45,7 +46,7 @@ class Outcome:
 class TranslationTrainer(Trainer):
     def __init__(
         self,
-        network: Network,
+        network: Seq2Seq,
         objective: Objective,
         schedule: Schedule,
         dev: Sequence[Example],
@@ -101,7 +102,7 @@ class TranslationTrainer(Trainer):
         self._snapshots.load_average(chosen)
         return Outcome(self.state.global_step, sorted(chosen), "bfloat16" if self._is_bfloat16 else "float32")
 
-    def compute_loss(self, model: Network, inputs: Any, *_: Any, **__: Any) -> torch.Tensor:
+    def compute_loss(self, model: Seq2Seq, inputs: Any, *_: Any, **__: Any) -> torch.Tensor:
         with self._precision():
             return self._objective.loss(model, inputs)
 

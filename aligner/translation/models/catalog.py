@@ -16,6 +16,7 @@ class Model:
     sources: list[str]
     targets: dict[str, str]  # each language, with the prompt that asks for it
     folder: Path | None = None  # of a fine-tuned model
+    origin: str | None = None  # what made a fine-tuned model, such as a job's id
 
     @property
     def pairs(self) -> list[tuple[str, str]]:

@@ -15,6 +15,7 @@ from pydantic import BaseModel, ValidationError
 
 from aligner.errors import AlignerError
 from aligner.runtime.settings import current_settings
+from aligner.runtime.writing import written_whole
 from aligner.translation.models.catalog import Model
 
 WEIGHTS, SERVED, CARD = "weights", "int8", "README.md"
@@ -32,6 +33,7 @@ class _Manifest(BaseModel):
     source_lang: str
     target_lang: str
     prompt: str
+    origin: str | None = None
 
 
 class _Defaults(BaseModel):
@@ -53,7 +55,7 @@ def install(model: Model, card: str, report: Mapping[str, object]) -> Path:
     [(source, target)] = model.pairs
     about = {"format": 1, "name": model.name, "base": model.repository, "family": model.family}
     about |= {"licence": model.licence, "source_lang": source, "target_lang": target}
-    manifest = about | {"prompt": model.targets[target]} | dict(report)
+    manifest = about | {"prompt": model.targets[target], "origin": model.origin} | dict(report)
     (model.folder / _MANIFEST).write_text(json.dumps(manifest, indent=2))
     (model.folder / CARD).write_text(card, encoding="utf-8")
     with _changing():
@@ -96,9 +98,8 @@ def record_promotion(name: str) -> None:
 
 def _set_promoted(name: str, *, is_promoted: bool) -> None:
     names = [name] * is_promoted + [other for other in promoted() if other != name]
-    partial = _root() / f"{_DEFAULTS}.partial"
-    partial.write_text(_Defaults(promoted=names).model_dump_json(), encoding="utf-8")
-    partial.replace(_root() / _DEFAULTS)
+    with written_whole(_root() / _DEFAULTS) as file:
+        file.write(_Defaults(promoted=names).model_dump_json().encode())
 
 
 def _root() -> Path:
@@ -119,9 +120,9 @@ def _scan() -> Iterator[Model]:
         except (OSError, ValidationError):
             _warn_once(path.parent)
             continue
-        targets = {found.target_lang: found.prompt}
+        languages = [found.source_lang], {found.target_lang: found.prompt}
         yield Model(
-            found.name, found.base, found.family, found.licence, [found.source_lang], targets, path.parent
+            found.name, found.base, found.family, found.licence, *languages, path.parent, found.origin
         )
 
 
