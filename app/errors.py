@@ -8,7 +8,16 @@ from fastapi.exceptions import RequestValidationError
 from starlette.exceptions import HTTPException
 from starlette.requests import ClientDisconnect
 
-from aligner.errors import AlignerError, InputError, LimitError, ModelUnavailableError
+from aligner.errors import (
+    AlignerError,
+    ConflictError,
+    InputError,
+    LimitError,
+    ModelUnavailableError,
+    NotFoundError,
+    QueueFullError,
+)
+from aligner.memory.parts import UnknownMemoryError
 from aligner.validation import describe_problems
 
 from .guards.paths import is_libretranslate, path_of
@@ -16,8 +25,16 @@ from .reply import Reply
 
 LIBRETRANSLATE_STATUSES = {401: 403, 413: 400, 422: 400, 503: 500}
 
-_STATUSES = {LimitError: 413, InputError: 422, ModelUnavailableError: 503}
-_CODES = {413: LimitError.code, 422: InputError.code}
+_STATUSES: dict[type[AlignerError], int] = {  # the first that fits an error counts
+    NotFoundError: 404,
+    UnknownMemoryError: 404,
+    ConflictError: 409,
+    LimitError: 413,
+    InputError: 422,
+    QueueFullError: 429,
+    ModelUnavailableError: 503,
+}
+_CODES = {404: NotFoundError.code, 413: LimitError.code, 422: InputError.code}
 
 
 def add_error_handlers(app: FastAPI) -> None:
@@ -25,7 +42,8 @@ def add_error_handlers(app: FastAPI) -> None:
     @app.exception_handler(AlignerError)
     async def ours(request: Request, error: AlignerError) -> Response:
         status = next((status for kind, status in _STATUSES.items() if isinstance(error, kind)), 500)
-        return error_reply(request, status, error.code, str(error))
+        headers = {"Retry-After": str(error.retry_seconds)} if isinstance(error, QueueFullError) else None
+        return error_reply(request, status, _CODES.get(status, error.code), str(error), headers)
 
     @app.exception_handler(RequestValidationError)
     async def invalid(request: Request, error: RequestValidationError) -> Response:

@@ -1,10 +1,16 @@
-"""Results as JSON."""
+"""Results as JSON, or as a file."""
 
 import json
+from contextlib import ExitStack
 from dataclasses import fields
+from pathlib import Path
 from typing import Any
 
-from fastapi.responses import JSONResponse
+from fastapi.responses import FileResponse, JSONResponse
+from starlette.background import BackgroundTask
+
+_BYTES = "application/octet-stream"
+FILE_REPLY: dict[int | str, dict[str, Any]] = {200: {"content": {_BYTES: {}}, "description": "The file"}}
 
 
 class Reply(JSONResponse):
@@ -13,6 +19,13 @@ class Reply(JSONResponse):
     def render(self, content: Any) -> bytes:
         text = json.dumps(content, ensure_ascii=False, separators=(",", ":"), default=_fields)
         return text.encode(errors="backslashreplace")
+
+
+def file_reply(path: Path, name: str, cleanup: ExitStack) -> FileResponse:
+    """It takes over `cleanup`, and closes it once the file is sent."""
+    return FileResponse(
+        path, media_type=_BYTES, filename=name, background=BackgroundTask(cleanup.pop_all().close)
+    )
 
 
 def _fields(result: Any) -> dict[str, Any]:

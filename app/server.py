@@ -2,7 +2,7 @@
 
 import time
 from collections.abc import AsyncIterator
-from contextlib import asynccontextmanager
+from contextlib import asynccontextmanager, nullcontext
 from threading import Event, Thread
 
 from fastapi import FastAPI
@@ -10,7 +10,9 @@ from fastapi_offline import FastAPIOffline
 
 from aligner.alignment.align import align
 from aligner.errors import AlignerError
-from aligner.jobs.workers.lifecycle import running_jobs
+from aligner.jobs.workers.worker import working_in_background
+from aligner.runtime.logs import keep_text_out_of_logs
+from aligner.runtime.service import ServiceSettings
 from aligner.version import VERSION
 
 from .errors import add_error_handlers
@@ -18,17 +20,11 @@ from .guards.access import with_access_control
 from .guards.body_limit import with_body_limit
 from .guards.headers import with_security_headers
 from .guards.paths import DOCS, DOCS_ASSETS
-from .logs import keep_text_out_of_logs, log, with_request_log
+from .logs import log, with_request_log
 from .openapi import describe_common_replies
-from .routes import jobs as job_routes
-from .routes import libretranslate
-from .routes import pairs as routes
-from .routes import reviews as review_routes
-from .routes import status as status_routes
-from .routes import translation as translation_routes
+from .routes import jobs, libretranslate, memories, pairs, reviews, status, translation
 from .routes.page import add_page
 from .routes.schemas import ALIGN_EXAMPLES
-from .settings import ServiceSettings
 from .work import make_lanes
 
 _RETRY_SECONDS = 60
@@ -51,7 +47,7 @@ def create_app() -> FastAPI:
     app.state.settings = ServiceSettings()
     app.state.lanes = make_lanes(app.state.settings.queue_depth)
     app.state.ready = Event()
-    for module in (routes, translation_routes, job_routes, review_routes, libretranslate, status_routes):
+    for module in (pairs, translation, memories, jobs, reviews, libretranslate, status):
         app.include_router(module.router)
     add_page(app)
     # From the innermost outwards.
@@ -65,7 +61,7 @@ def create_app() -> FastAPI:
 @asynccontextmanager
 async def _lifespan(app: FastAPI) -> AsyncIterator[None]:
     Thread(target=_warm_up, args=[app.state.ready], daemon=True).start()
-    with running_jobs():
+    with working_in_background() if app.state.settings.worker else nullcontext():
         yield
 
 

@@ -12,7 +12,7 @@ from aligner.filtering.criteria import Criteria, CriteriaChanges
 from aligner.filtering.judge import SCORE_FIELDS, Judge, Verdict, bleu_source
 from aligner.filtering.outputs import MALFORMED, CorpusFiltered, CorpusOutput, Sink, Sorter
 from aligner.filtering.pairs import LANGUAGE_SAMPLE, Screened, judge_for
-from aligner.filtering.report import Report
+from aligner.filtering.report import ReportBuilder
 from aligner.filtering.rules.duplicates import DuplicateIndex
 from aligner.formats.corpus_input import CorpusInput, CorpusLike
 from aligner.formats.record import Corpus, Record, peek
@@ -50,28 +50,31 @@ def filter_corpus(
         raise InputError("a run with the rules alone has no scores to write")
 
     def sorter(stack: ExitStack, opened: Corpus) -> Sorter:
-        report = Report(usual_threshold(criteria, opened), criteria.weights.total)
+        report = ReportBuilder(usual_threshold(criteria, opened), criteria.weights.total)
         return Sorter(stack, opened, output, () if rules_only else SCORE_FIELDS, report)
 
-    beside = None if rules_only else output.files[0]
-    return judge_corpus(corpus, criteria, sorter, beside, encoder=encoder, ray=ray, progress=progress)
+    result_file = None if rules_only else output.files[0]
+    return judge_corpus(corpus, criteria, sorter, result_file, encoder=encoder, ray=ray, progress=progress)
 
 
 def judge_corpus(
     corpus: CorpusInput,
     criteria: Criteria,
     open_sink: Callable[[ExitStack, Corpus], Sink],
-    beside: StrPath | None,
+    result_file: StrPath | None,
     *,
     encoder: str | None = None,
     ray: str | None = None,
     progress: Progress = silent,
 ) -> CorpusFiltered:
-    """Give a sink each record with its verdict. Checkpoints go `beside` a file; None runs the rules alone."""
+    """Give a sink each record with its verdict.
+
+    Checkpoints are kept next to `result_file`. Without one, only the rules are run, which need none.
+    """
     with ExitStack() as stack:
         opened = stack.enter_context(corpus.open())
         head, judge, warnings = survey(opened, criteria, encoder)
-        for warning in warnings:  # now, and not only after hours
+        for warning in warnings:  # said at once, since the run may take hours
             log.warning("Warning: %s", warning)
         sink = open_sink(stack, opened)
 
@@ -83,14 +86,14 @@ def judge_corpus(
                 progress("Filtering", sink.tally.total + done, total)
 
         judged: Iterator[tuple[_Shard, list[Verdict], bool]]
-        if beside is None:
+        if result_file is None:
             checkpoints = None
             judged = ((*each, False) for each in ordered_map(_Work(judge, None), shards, _fresh, ray))
         else:
             total = total or _count(corpus, progress)
             work = _Work(judge, judge.signature(), silent if ray else within_shard)
             recipe = work.signature, judge.source_lang, judge.target_lang, criteria
-            checkpoints = Checkpoints(list[Verdict], beside, recipe, _pairs(head))
+            checkpoints = Checkpoints(list[Verdict], result_file, recipe, _pairs(head))
             judged = checkpoints.map(work, shards, _fresh, ray)
 
         resumed, bleu_sources = 0, set()
@@ -112,7 +115,7 @@ def judge_corpus(
 def survey(
     corpus: Corpus, criteria: Criteria, encoder: str | None = None
 ) -> tuple[list[Record], Judge, list[str]]:
-    """The first records, which stay in the stream; their judge; and warnings. Fills in missing languages."""
+    """Peeks at the first records, and fills in the languages. Returns the records, a judge and warnings."""
     head, corpus.records = peek(corpus.records, LANGUAGE_SAMPLE)
     judge, warnings = judge_for(_pairs(head), criteria, corpus.source_lang, corpus.target_lang, encoder)
     corpus.source_lang = corpus.source_lang or judge.source_lang
@@ -162,7 +165,7 @@ def _pairs(records: Iterable[Record]) -> list[Pair]:
 
 
 def _count(corpus: CorpusInput, progress: Progress) -> int | None:
-    """Beside scoring, reading twice costs nothing; it gives the time left, and finds a damaged file early."""
+    """Counting costs little next to scoring. It gives the time left, and finds a damaged file early."""
     if not corpus.can_be_reread:
         return None
     count = 0

@@ -1,9 +1,9 @@
 """What a pair must meet to be accepted. HTTP bodies, job options and command options derive from this."""
 
 from collections.abc import Mapping
-from typing import Any, Self, TypedDict, Unpack
+from typing import Annotated, Any, Self, TypedDict, Unpack
 
-from pydantic import Field
+from pydantic import BeforeValidator, Field
 
 from aligner.filtering.rules.parameters import Rules
 from aligner.scoring.fused import DEFAULT_THRESHOLD, TRANSLATION_THRESHOLD, Weights
@@ -20,15 +20,24 @@ class CriteriaChanges(TypedDict, total=False):
     fast: bool | None
 
 
+def _or_null(accepted: Any) -> BeforeValidator:
+    """JSON's null stands for the defaults. `accepted` is what the OpenAPI schema shows."""
+    return BeforeValidator(lambda value: {} if value is None else value, json_schema_input_type=accepted)
+
+
 class Criteria(Options):
-    weights: Weights = Field(default=Weights(), description="Of BLEU, cosine and Manhattan similarity")
+    weights: Annotated[Weights, _or_null(Weights | None)] = Field(
+        default=Weights(), description="Of BLEU, cosine and Manhattan similarity"
+    )
     threshold: float | None = Field(
         default=None,
         ge=0,
         description=f"The lowest score accepted: {DEFAULT_THRESHOLD} by default, "
         f"and {TRANSLATION_THRESHOLD} with real translations",
     )
-    rules: Rules = Field(default=Rules(), description="Changes to the rules")
+    rules: Annotated[Rules, _or_null(Rules | bool | None)] = Field(
+        default=Rules(), description="Changes to the rules; false turns all off"
+    )
     bleu_model: str | None = Field(
         default=None, description="The name of a model that translates for BLEU, in place of the gloss"
     )

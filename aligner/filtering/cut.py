@@ -12,7 +12,7 @@ from aligner.filtering.corpus import SHARD_SIZE, survey
 from aligner.filtering.criteria import Criteria
 from aligner.filtering.judge import LOW_SCORE, SCORE_FIELDS, Verdict
 from aligner.filtering.outputs import MALFORMED, CorpusFiltered, CorpusOutput, Sorter
-from aligner.filtering.report import Report
+from aligner.filtering.report import ReportBuilder, rule_reasons
 from aligner.filtering.rules.checks import is_blank
 from aligner.formats.corpus_input import CorpusInput
 from aligner.formats.record import Record
@@ -46,20 +46,25 @@ def cut_corpus(
     with ExitStack() as stack:
         opened = stack.enter_context(corpus.open())
         survey(opened, Criteria())  # TMX and XLIFF need the languages
-        report = Report(lowest if math.isfinite(lowest) else 0, (weights or Weights()).total)
-        sorter = Sorter(stack, opened, output, ["score"], report, with_verdicts=True)
+        shown = lowest if math.isfinite(lowest) else 0
+        report = ReportBuilder(shown, max((weights or Weights()).total, abs(shown)))
+        # The input holds earlier verdicts, so even the kept pairs get theirs anew.
+        sorter = Sorter(stack, opened, replace(output, scores=True), ["score", "accepted", "reasons"], report)
         for record, verdict in _ruled(opened.records, weights, "Cutting", progress):
-            if verdict.scores:
-                score = verdict.scores.score
-                ties -= verdict.accepted and score == lowest
-                if score < lowest or (verdict.accepted and score == lowest and ties < 0):
-                    verdict = replace(verdict, reasons=(LOW_SCORE, *verdict.reasons))
-            sorter.add(record, verdict)
+            is_tied = bool(verdict.accepted and verdict.scores and verdict.scores.score == lowest)
+            ties -= is_tied
+            sorter.add(record, verdict_at(math.inf if is_tied and ties < 0 else lowest, verdict))
         named = weights and ",".join(f"{name}={weight:g}" for name, weight in weights)
         parts = {"version": VERSION, "weights": named, "threshold": threshold, "best": best}
         return sorter.finish(
             "|".join(f"{name}:{value}" for name, value in parts.items() if value is not None)
         )
+
+
+def verdict_at(threshold: float, earlier: Verdict) -> Verdict:
+    """What a verdict becomes at another threshold. The rules' reasons stand."""
+    is_low = bool(earlier.scores and earlier.scores.score < threshold)
+    return Verdict(earlier.scores, (LOW_SCORE,) * is_low + rule_reasons(earlier.reasons))
 
 
 def _lowest_of_best(
@@ -85,8 +90,7 @@ def _ruled(
     for number, record in enumerate(records, 1):
         if number % SHARD_SIZE == 0:
             progress(stage, number, None)
-        listed = (reason.strip() for reason in (record.field("reasons") or "").split(","))
-        reasons = tuple(reason for reason in listed if reason and reason != LOW_SCORE)
+        reasons = rule_reasons(map(str.strip, (record.field("reasons") or "").split(",")))
         scores = None if record.malformed else _scores(record, weights)
         if scores or reasons:
             yield record, Verdict(scores, reasons)

@@ -3,15 +3,18 @@
 from collections.abc import Iterable, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass
+from typing import Literal
 
 from aligner.errors import InputError
 from aligner.filtering.judge import Verdict
 from aligner.filtering.pairs import FilterStats, Tally
-from aligner.filtering.report import Report
+from aligner.filtering.report import ReportBuilder
 from aligner.formats import Corpus, Record, open_output, write_corpus
 from aligner.formats.corpus import names_corpus
 from aligner.formats.streams.writing import check_named_format, refuse_overwriting
 from aligner.runtime.paths import STANDARD_STREAM, StrPath, as_paths
+
+Part = Literal["kept", "rejected", "all"]
 
 MALFORMED = Verdict(None, ("malformed",))
 
@@ -65,6 +68,28 @@ class Sink:
         return CorpusFiltered(self._corpus.source_lang, self._corpus.target_lang, stats, signature, resumed)
 
 
+class PartWriter:
+    """Writes the kept records of a corpus, the rejected ones or all. `fields` are taken from each verdict."""
+
+    def __init__(
+        self,
+        stack: ExitStack,
+        corpus: Corpus,
+        part: Part,
+        paths: StrPath | Sequence[StrPath],
+        format: str | None,
+        fields: Sequence[str],
+    ) -> None:
+        of_verdict = {"kept": (), "rejected": ("reasons",), "all": ("accepted", "reasons")}[part]
+        self._part, self._fields = part, list(dict.fromkeys([*fields, *of_verdict]))
+        writer = write_corpus(paths, like=corpus, fields=self._fields, format=format)
+        self._writer = stack.enter_context(writer)
+
+    def add(self, record: Record, verdict: Verdict) -> None:
+        if self._part in ("all", "kept" if verdict.accepted else "rejected"):
+            self._writer.write(record, verdict.fields() if self._fields or record.pair.is_rejected else None)
+
+
 class Sorter(Sink):
     """Sends each record to its file. The files appear when `stack` closes without an error."""
 
@@ -73,40 +98,28 @@ class Sorter(Sink):
         stack: ExitStack,
         corpus: Corpus,
         output: CorpusOutput,
-        score_fields: Sequence[str],
-        report: Report,
-        *,
-        with_verdicts: bool = False,
+        fields: Sequence[str],
+        report: ReportBuilder,
     ) -> None:
-        """`with_verdicts` renews the verdicts of kept records, for a corpus that holds earlier ones."""
+        """The kept records get the `fields` only if `output` asks for scores."""
         super().__init__(corpus)
-        self._all_pairs, self._report = output.all_pairs, report
-        fields = [*score_fields] if output.scores else []
-        if output.all_pairs or with_verdicts:
-            fields = [*score_fields, "accepted", "reasons"]
-        self._annotates = bool(fields)
-        # Opened first, so that it gets its name last.
-        self._kept = stack.enter_context(
-            write_corpus(output.paths, like=corpus, fields=fields, format=output.format)
-        )
-        self._rejected = self._page = None
+        part: Part = "all" if output.all_pairs else "kept"
+        wanted = fields if output.scores or output.all_pairs else ()
+        # The kept file is opened first, so that it gets its name last.
+        self._parts = [PartWriter(stack, corpus, part, output.paths, output.format, wanted)]
         if path := output.rejected:
-            fields = [*score_fields, *(["accepted"] if with_verdicts else []), "reasons"]
             format = None if names_corpus(path) else output.format
-            self._rejected = stack.enter_context(
-                write_corpus(path, like=corpus, fields=fields, format=format)
-            )
-        if output.report:
-            self._page = stack.enter_context(open_output(output.report))
+            self._parts.append(PartWriter(stack, corpus, "rejected", path, format, fields))
+        self._report = report
+        self._page = stack.enter_context(open_output(output.report)) if output.report else None
 
     def add(self, record: Record, verdict: Verdict) -> None:
-        super().add(record, verdict)
-        if verdict.accepted or self._all_pairs:
-            self._kept.write(record, verdict.fields() if self._annotates or record.pair.is_rejected else None)
-        if self._rejected and not verdict.accepted:
-            self._rejected.write(record, verdict.fields())
+        for part in self._parts:
+            part.add(record, verdict)
         if self._page:
-            self._report.add(self.tally.total, record.pair, verdict)
+            self._report.count(verdict)
+            self._report.offer(self.tally.total, record.pair, verdict)
+        super().add(record, verdict)
 
     def finish(self, signature: str, warnings: Iterable[str] = (), resumed: int = 0) -> CorpusFiltered:
         result = super().finish(signature, warnings, resumed)

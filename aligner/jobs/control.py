@@ -8,33 +8,28 @@ from datetime import UTC, datetime
 from pathlib import Path
 from uuid import uuid4
 
-from starlette.datastructures import UploadFile
-from starlette.exceptions import HTTPException
-
-from aligner.errors import InputError
+from aligner.errors import ConflictError, InputError, NotFoundError, QueueFullError
 from aligner.formats.streams.reading import MAX_DOCUMENT_BYTES
 from aligner.jobs import store
-from aligner.jobs.finetuning import discard_unfinished
+from aligner.jobs.finetuning import discard_checkpoints
 from aligner.jobs.options import checked_options
 from aligner.jobs.schemas import Kind
-from aligner.jobs.settings import JobSettings
-from aligner.jobs.store import JobUnavailableError, Outcome, StoredJob, Upload
-from aligner.jobs.uploads import save_uploads, shown_name
-from aligner.jobs.workers import queue
+from aligner.jobs.store import Outcome, StoredJob, Upload
+from aligner.jobs.uploads import IncomingFile, save_uploads, shown_name
 from aligner.runtime.locks import holding, is_held
+from aligner.runtime.service import ServiceSettings
+from aligner.runtime.writing import write_once
 
-_RETRY_SECONDS = 30
 _STOP_SECONDS = 10
 
 
 def check_room() -> None:
-    most = JobSettings().max_queued_jobs
+    most = ServiceSettings().max_queued_jobs
     if len(store.all_jobs(unfinished=True)) >= most:
-        message = f"The queue is full, at {most} unfinished jobs; try again later, or cancel one"
-        raise HTTPException(429, message, {"Retry-After": str(_RETRY_SECONDS)})
+        raise QueueFullError(f"The queue is full, at {most} unfinished jobs; try again later, or cancel one")
 
 
-def submit(kind: Kind, files: Sequence[UploadFile], dev: Sequence[UploadFile], options: str) -> StoredJob:
+def submit(kind: Kind, files: Sequence[IncomingFile], dev: Sequence[IncomingFile], options: str) -> StoredJob:
     of_documents = kind in ("align", "mine")
     if len(files) not in ((2,) if of_documents else (1, 2)):
         wanted = "two documents" if of_documents else "one corpus, or two line-aligned files"
@@ -42,7 +37,7 @@ def submit(kind: Kind, files: Sequence[UploadFile], dev: Sequence[UploadFile], o
     if len(dev) > (2 if kind == "finetune" else 0):
         raise InputError("dev is for fine-tuning only: one corpus, or two line-aligned files")
     arguments, reading = checked_options(kind, options)
-    folder = JobSettings().jobs / uuid4().hex
+    folder = store.jobs_folder() / uuid4().hex
     folder.mkdir(mode=0o700, parents=True)
     try:
         saved = _saved(files, folder / "input", MAX_DOCUMENT_BYTES if of_documents else None)
@@ -58,9 +53,7 @@ def submit(kind: Kind, files: Sequence[UploadFile], dev: Sequence[UploadFile], o
                 options=arguments,
                 reading=reading,
             )
-            store.write_once(folder / store.RECORD, job)
-            with queue.connected() as client:
-                queue.enqueue(client, job.id)
+            write_once(folder / store.RECORD, store.as_json(job))
     except BaseException:
         shutil.rmtree(folder)
         raise
@@ -73,20 +66,18 @@ def cancel(job: StoredJob) -> None:
     deadline = time.monotonic() + _STOP_SECONDS
     while is_held(job.folder / store.LOCK) and time.monotonic() < deadline:
         time.sleep(0.05)
-    discard_unfinished(job)
+    discard_checkpoints(job)
 
 
 def delete(job_id: str) -> None:
     folder = store.job_folder(job_id)
-    with suppress(JobUnavailableError):  # one that cannot be read can still be deleted
+    with suppress(ConflictError, NotFoundError):  # a job that cannot be read can still be deleted
         cancel(store.load(job_id))
     (folder / store.RECORD).unlink(missing_ok=True)
-    shutil.rmtree(folder, ignore_errors=True)  # what a late write leaves, a worker sweeps up
-    with queue.connected() as client:
-        client.delete_workflow(job_id)
+    shutil.rmtree(folder, ignore_errors=True)  # a worker sweeps up whatever is written later
 
 
-def _saved(files: Sequence[UploadFile], folder: Path, limit: int | None = None) -> list[Upload]:
+def _saved(files: Sequence[IncomingFile], folder: Path, limit: int | None = None) -> list[Upload]:
     return [
         Upload(name=shown_name(file), path=f"{folder.name}/{path.name}")
         for file, path in zip(files, save_uploads(files, folder, limit), strict=True)

@@ -2,7 +2,7 @@
 
 import shutil
 from collections.abc import Iterator
-from contextlib import contextmanager
+from contextlib import ExitStack, contextmanager
 from dataclasses import dataclass, replace
 from pathlib import Path
 from typing import Annotated, Literal
@@ -10,17 +10,17 @@ from zipfile import ZIP_DEFLATED, ZipFile
 
 from pydantic import BeforeValidator, Field
 
-from aligner.alignment.export import alignment_writer
-from aligner.app.routes.schemas import StrictBody
 from aligner.errors import InputError
 from aligner.filtering.judge import SCORE_FIELDS
-from aligner.formats import CORPUS_FORMATS, open_output, write_corpus
+from aligner.filtering.outputs import Part, PartWriter
+from aligner.formats import CORPUS_FORMATS, open_output
 from aligner.formats.corpus import TWO_FILES
 from aligner.jobs.finetuning import CARD
 from aligner.jobs.results import judged_records
 from aligner.jobs.store import StoredJob
 from aligner.review.store import reviewed_alignment
 from aligner.text.languages.codes import canonical
+from aligner.validation import Options
 
 _ZIP = "zip"
 _ALIASES = {"xlf": "xliff", "txt": _ZIP, TWO_FILES: _ZIP}
@@ -33,14 +33,14 @@ def _format_name(given: object) -> object:
     return _ALIASES.get(given.lower(), given.lower()) if isinstance(given, str) else given
 
 
-class Wanted(StrictBody):
+class DownloadOptions(Options):
     format: Annotated[Format, BeforeValidator(_format_name)] | None = Field(
         default=None,
         description="By default `tmx`, a filter job's own format, or `md` for a model card. "
         "`zip` holds two line-aligned files",
     )
     compression: Literal["gz", "xz", "zst", "bz2"] | None = None
-    part: Literal["kept", "rejected", "all"] = Field(default="kept", description="Filter jobs")
+    part: Part = Field(default="kept", description="Filter jobs")
     threshold: float | None = Field(default=None, ge=0, description="Filter jobs: cut at another score")
     scores: bool = Field(default=False, description="Filter jobs: add the scores to the kept pairs")
     accepted_only: bool = Field(default=False, description="Align and mine jobs")
@@ -60,7 +60,7 @@ class Download:
     left_out: int = 0  # links that were not wanted, or that the format cannot carry
 
 
-def write_download(job: StoredJob, wanted: Wanted, folder: Path) -> Download:
+def write_download(job: StoredJob, wanted: DownloadOptions, folder: Path) -> Download:
     write = {"filter": _filtered, "finetune": _card}.get(job.kind, _aligned)
     download = write(job, wanted, folder)
     if not wanted.compression:
@@ -71,37 +71,25 @@ def write_download(job: StoredJob, wanted: Wanted, folder: Path) -> Download:
     return replace(download, path=packed, name=f"{download.name}.{wanted.compression}")
 
 
-def _card(job: StoredJob, wanted: Wanted, folder: Path) -> Download:
+def _card(job: StoredJob, wanted: DownloadOptions, folder: Path) -> Download:
     wanted.check(job.kind, ("md",))
     return Download(job.folder / CARD, f"{job.options['name']}.md")
 
 
-def _aligned(job: StoredJob, wanted: Wanted, folder: Path) -> Download:
+def _aligned(job: StoredJob, wanted: DownloadOptions, folder: Path) -> Download:
     wanted.check(job.kind, (*CORPUS_FORMATS, _ZIP, "json", "links"), "accepted_only", "min_confidence")
     whole, format = reviewed_alignment(job.folder), wanted.format or "tmx"
-    pairs = [
-        pair
-        for pair in whole.pairs
-        if pair.confidence >= wanted.min_confidence and (pair.accepted or not wanted.accepted_only)
-    ]
-    unwanted = len(whole.pairs) - len(pairs)
-    alignment = replace(whole, pairs=pairs, stats=replace(whole.stats, left_out=unwanted))
-    langs = alignment.source_lang, alignment.target_lang
-    with (
-        _destination(folder, format, *langs) as paths,
-        alignment_writer(paths, langs, None if format == _ZIP else format) as write,
-    ):
-        not_carried = write(alignment, job.files[0].name)
-    return _download(job, folder, "aligned", format, unwanted + not_carried)
+    alignment = whole.narrowed(accepted_only=wanted.accepted_only, min_confidence=wanted.min_confidence)
+    with _destination(folder, format, whole.source_lang, whole.target_lang) as paths:
+        not_carried = alignment.save(
+            paths, format=None if format == _ZIP else format, document=job.files[0].name
+        )
+    return _download(job, folder, "aligned", format, alignment.stats.left_out + not_carried)
 
 
-def _filtered(job: StoredJob, wanted: Wanted, folder: Path) -> Download:
+def _filtered(job: StoredJob, wanted: DownloadOptions, folder: Path) -> Download:
     wanted.check(job.kind, (*CORPUS_FORMATS, _ZIP), "part", "threshold", "scores")
-    fields = {
-        "kept": SCORE_FIELDS if wanted.scores else (),
-        "rejected": (*SCORE_FIELDS, "reasons"),
-        "all": (*SCORE_FIELDS, "accepted", "reasons"),
-    }[wanted.part]
+    fields = SCORE_FIELDS if wanted.scores or wanted.part != "kept" else ()
     with judged_records(job, wanted.threshold) as (corpus, judged):
         own = ("tsv" if fields else _ZIP) if corpus.format == TWO_FILES else corpus.format
         format = wanted.format or own
@@ -109,11 +97,11 @@ def _filtered(job: StoredJob, wanted: Wanted, folder: Path) -> Download:
             raise InputError("two line-aligned files have no place for scores; choose another format")
         with (
             _destination(folder, format, corpus.source_lang, corpus.target_lang) as paths,
-            write_corpus(paths, like=corpus, fields=fields, format=format) as writer,
+            ExitStack() as stack,
         ):
+            writer = PartWriter(stack, corpus, wanted.part, paths, format, fields)
             for record, verdict in judged:
-                if wanted.part in ("all", "kept" if verdict.accepted else "rejected"):
-                    writer.write(record, verdict.fields() if fields or record.pair.is_rejected else None)
+                writer.add(record, verdict)
     return _download(job, folder, wanted.part, format)
 
 

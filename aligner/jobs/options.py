@@ -1,16 +1,17 @@
 """What a caller may set for each kind of job. No option is a path, and models are named from the registry."""
 
 import json
-from typing import Annotated, Any, Literal, Self
+from typing import Annotated, Any, Literal
 
-from pydantic import AfterValidator, BaseModel, ConfigDict, Field, model_validator
+from pydantic import AfterValidator, Field, field_validator
 
+from aligner.alignment.options import MethodName
 from aligner.errors import InputError
-from aligner.filtering.rules.parameters import Rules
+from aligner.filtering.criteria import Criteria
 from aligner.formats.streams.reading import choose_encoding
 from aligner.jobs.schemas import Kind
-from aligner.scoring.fused import Weights
 from aligner.text.languages.codes import canonical
+from aligner.text.languages.resolving import LanguageCodes
 from aligner.training.options import TrainingOptions
 from aligner.translation.models.registry import check_new_name, find
 from aligner.validation import validated
@@ -18,66 +19,57 @@ from aligner.validation import validated
 _READING = {"lines", "encoding", "columns", "input_format"}
 
 
-def _language(code: str) -> str:
-    canonical(code)
-    return code
-
-
-_Language = Annotated[str, AfterValidator(_language)]
-_ModelName = Annotated[str, AfterValidator(lambda name: find(name).name)]
-
-
-class _Options(BaseModel):
-    model_config = ConfigDict(frozen=True, extra="forbid", allow_inf_nan=False)
-
-    source_lang: _Language | None = None
-    target_lang: _Language | None = None
+class _JobOptions(LanguageCodes):
     encoding: Annotated[str, AfterValidator(lambda name: choose_encoding(b"", name))] | None = None
 
+    @field_validator("source_lang", "target_lang")
+    @classmethod
+    def _is_language(cls, code: str | None) -> str | None:
+        if code is not None:
+            canonical(code)
+        return code
 
-class _Judged(_Options):
-    weights: Weights | None = None
-    threshold: float | None = Field(default=None, ge=0)
-    rules: Rules | None = None
-    bleu_model: _ModelName | None = None
-    fast: bool = False
+    @field_validator("bleu_model", "base", check_fields=False)
+    @classmethod
+    def _is_installed_or_listed(cls, name: str | None) -> str | None:
+        """The library would take an unknown name for a folder's."""
+        return None if name is None else find(name).name
 
 
-class _OfCorpus(_Options):
+class DocumentOptions(_JobOptions):
+    lines: bool = False
+
+
+class CorpusOptions(_JobOptions):
     columns: list[str | int] | None = Field(default=None, min_length=2, max_length=2)
     input_format: Literal["tsv", "csv", "jsonl", "xlsx", "tmx", "xliff"] | None = None
 
 
-class MineOptions(_Judged):
-    lines: bool = False
-
-
-class AlignOptions(MineOptions):
-    method: Literal["learned", "fusion"] | None = None
-
-
-class FilterOptions(_Judged, _OfCorpus):
+class MineJobOptions(DocumentOptions, Criteria):
     pass
 
 
-class FinetuneOptions(_OfCorpus, TrainingOptions):
+class AlignJobOptions(MineJobOptions):
+    method: MethodName | None = None
+
+
+class FilterJobOptions(CorpusOptions, Criteria):
+    pass
+
+
+class FinetuneJobOptions(CorpusOptions, TrainingOptions):
     name: str
-    base: _ModelName | None = None
+    base: str | None = None
     include_rejected: bool = False
     promote: bool = False
     overwrite: bool = False
 
-    @model_validator(mode="after")
-    def _name_is_free(self) -> Self:
-        check_new_name(self.name, overwrite=self.overwrite)
-        return self
 
-
-_MODELS: dict[Kind, type[_Options]] = {
-    "align": AlignOptions,
-    "mine": MineOptions,
-    "filter": FilterOptions,
-    "finetune": FinetuneOptions,
+_MODELS: dict[Kind, type[_JobOptions]] = {
+    "align": AlignJobOptions,
+    "mine": MineJobOptions,
+    "filter": FilterJobOptions,
+    "finetune": FinetuneJobOptions,
 }
 
 
@@ -90,8 +82,8 @@ def checked_options(kind: Kind, text: str) -> tuple[dict[str, Any], dict[str, An
     if not isinstance(given, dict):
         raise InputError('options must be a JSON object, such as {"source_lang": "en"}')
     checked = validated(_MODELS[kind], given)
-    # The given values are kept, since a rule that is on with its defaults has no other short form.
-    options = {name: getattr(checked, name) for name, value in given.items() if value is not None}
-    options |= {name: given[name] for name in ("weights", "rules") if name in options}
+    if isinstance(checked, FinetuneJobOptions):
+        check_new_name(checked.name, overwrite=checked.overwrite)
+    options = checked.model_dump(exclude_unset=True, exclude_none=True)
     reading = {name: options.pop(name) for name in _READING if name in options}
     return options | ({"mode": "mine"} if kind == "mine" else {}), reading

@@ -1,10 +1,12 @@
-"""A finished job's pairs. Needs no server."""
+"""A finished job's pairs and report."""
 
 from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 
+from aligner.filtering.criteria import Criteria
 from aligner.filtering.judge import Verdict
+from aligner.filtering.report import FilterReport, ReportBuilder
 from aligner.formats import Corpus, Record
 from aligner.jobs import store, verdicts
 from aligner.jobs.inputs import corpus_of
@@ -43,7 +45,16 @@ def judged_records(
 ) -> Iterator[tuple[Corpus, Iterator[tuple[Record, Verdict]]]]:
     """The upload is read again, so that its records have all that their format holds."""
     upgrade_verdicts(job)
-    summary = job.view().summary or {}
+    summary = job.summary
     with corpus_of(job).open() as corpus, verdicts.opened(job.folder) as database:
         judged = zip(corpus, verdicts.verdicts(database, threshold), strict=True)
         yield replace(corpus, source_lang=summary["source_lang"], target_lang=summary["target_lang"]), judged
+
+
+def filter_report(job: StoredJob, threshold: float | None = None) -> FilterReport:
+    upgrade_verdicts(job)
+    shown = job.summary["threshold"] if threshold is None else threshold
+    builder = ReportBuilder(shown, job.options_as(Criteria).weights.total)
+    with verdicts.opened(job.folder) as database:
+        verdicts.fill_report(builder, database, threshold)
+    return builder.report()

@@ -1,33 +1,26 @@
 """Jobs on disk, a folder each. A job exists while its job.json does, and has ended once it has an outcome."""
 
 import json
-import os
 import re
 from collections.abc import Iterator
 from contextlib import contextmanager, suppress
 from datetime import datetime
 from pathlib import Path
-from tempfile import NamedTemporaryFile
 from typing import Any
 
 from pydantic import BaseModel
-from starlette.exceptions import HTTPException
 
-from aligner.errors import InputError
+from aligner.errors import ConflictError, NotFoundError
 from aligner.jobs.schemas import Ending, Job, JobError, JobProgress, Kind
-from aligner.jobs.settings import JobSettings
 from aligner.runtime.locks import is_held
+from aligner.runtime.settings import current_settings
+from aligner.runtime.writing import write_once
+from aligner.validation import Model, changed
 
 FORMAT = 1  # of the whole folder
 RECORD, OUTCOME, PROGRESS, LOCK = "job.json", "outcome.json", "progress.json", "lock"
-ID_PATTERN = "[0-9a-f]{32}"
-
-
-class JobUnavailableError(HTTPException, InputError):
-    """Has a status for the service, and is an ordinary error for the command line."""
-
-    def __str__(self) -> str:
-        return str(self.detail)
+_ID = "[0-9a-f]{32}"
+_MISSING = "There is no job with this id"
 
 
 class Upload(BaseModel):
@@ -48,12 +41,27 @@ class StoredJob(BaseModel):
     created: datetime
     files: list[Upload]
     dev: list[Upload] = []
-    options: dict[str, Any]  # keyword arguments of the library's function
+    options: dict[str, Any]  # of the work, as far as the caller gave them
     reading: dict[str, Any]  # how to read the files
 
     @property
     def folder(self) -> Path:
-        return JobSettings().jobs / self.id
+        return jobs_folder() / self.id
+
+    @property
+    def is_unfinished(self) -> bool:
+        return (self.folder / RECORD).exists() and not (self.folder / OUTCOME).exists()
+
+    @property
+    def summary(self) -> dict[str, Any]:
+        return self.view().summary or {}
+
+    def options_as(self, model: type[Model], **changes: object) -> Model:
+        """Those of the job's options that the model has."""
+        given = {
+            name: value for name, value in (self.options | self.reading).items() if name in model.model_fields
+        }
+        return changed(model, None, given | changes)
 
     def paths(self, uploads: list[Upload] | None = None) -> list[Path]:
         return [self.folder / upload.path for upload in (self.files if uploads is None else uploads)]
@@ -66,12 +74,12 @@ class StoredJob(BaseModel):
     def end(self, outcome: Outcome) -> None:
         """The first outcome stands, so that a job cannot be both done and cancelled."""
         with suppress(FileExistsError, FileNotFoundError):
-            write_once(self.folder / OUTCOME, outcome)
+            write_once(self.folder / OUTCOME, as_json(outcome))
 
     def view(self) -> Job:
         folder, names = self.folder, [upload.name for upload in self.files]
         about: dict[str, Any] = {"id": self.id, "kind": self.kind, "files": names, "created": self.created}
-        is_running = is_held(folder / LOCK)  # before the outcome, which is written under this lock
+        is_running = is_held(folder / LOCK)  # asked first, or a job that just ended would look queued
         if outcome := self.outcome():
             return Job(**about, **dict(outcome))
         if not is_running:
@@ -81,33 +89,36 @@ class StoredJob(BaseModel):
         return Job(**about, status="running")
 
 
+def jobs_folder() -> Path:
+    return current_settings().home.absolute() / "jobs"
+
+
 def job_folder(job_id: str) -> Path:
-    folder = JobSettings().jobs / job_id
-    if not (re.fullmatch(ID_PATTERN, job_id) and (folder / RECORD).exists()):
-        raise _missing()
+    folder = jobs_folder() / job_id
+    if not (re.fullmatch(_ID, job_id) and (folder / RECORD).exists()):
+        raise NotFoundError(_MISSING)
     return folder
 
 
 def load(job_id: str) -> StoredJob:
+    record = job_folder(job_id) / RECORD
     try:
-        stored = read_json(job_folder(job_id) / RECORD)
+        stored = read_json(record)
         if stored["format"] <= FORMAT:
             return StoredJob(**stored)
     except FileNotFoundError:
-        raise _missing() from None
-    except JobUnavailableError:
-        raise
+        raise NotFoundError(_MISSING) from None
     except (ValueError, LookupError, TypeError):
-        raise JobUnavailableError(409, "The job's record is damaged; delete the job") from None
-    raise JobUnavailableError(409, f"The job has format {stored['format']}, from a later version; upgrade")
+        raise ConflictError("The job's record is damaged; delete the job") from None
+    raise ConflictError(f"The job has format {stored['format']}, from a later version; upgrade")
 
 
 def finished(job_id: str, *kinds: str) -> StoredJob:
     job = load(job_id)
     if kinds and job.kind not in kinds:
-        raise JobUnavailableError(409, f"This needs a job of kind {' or '.join(kinds)}, not {job.kind}")
+        raise ConflictError(f"This needs a job of kind {' or '.join(kinds)}, not {job.kind}")
     if (status := job.view().status) != "done":
-        raise JobUnavailableError(409, f"The job has no result: its status is {status}")
+        raise ConflictError(f"The job has no result: its status is {status}")
     return job
 
 
@@ -123,28 +134,18 @@ def reading(job_id: str, *kinds: str) -> Iterator[StoredJob]:
 
 def all_jobs(*, unfinished: bool = False) -> list[StoredJob]:
     """Those that this version can read, the oldest first."""
-
-    def readable() -> Iterator[StoredJob]:
-        for record in JobSettings().jobs.glob(f"*/{RECORD}"):
-            if not (unfinished and record.with_name(OUTCOME).exists()):
-                with suppress(JobUnavailableError):
-                    yield load(record.parent.name)
-
-    return sorted(readable(), key=lambda job: job.created)
+    jobs = []
+    for folder in jobs_folder().glob("?" * 32):
+        if not (unfinished and (folder / OUTCOME).exists()):
+            with suppress(NotFoundError, ConflictError):
+                jobs.append(load(folder.name))
+    return sorted(jobs, key=lambda job: job.created)
 
 
 def read_json(path: Path) -> Any:
     return json.loads(path.read_bytes())
 
 
-def write_once(path: Path, model: BaseModel) -> None:
-    """Whole or not at all, and never over another file."""
-    with NamedTemporaryFile("w", dir=path.parent, prefix=".") as file:
-        json.dump(model.model_dump(), file, default=str)
-        file.flush()
-        os.fsync(file.fileno())
-        os.link(file.name, path)
-
-
-def _missing() -> JobUnavailableError:
-    return JobUnavailableError(404, "There is no job with this id")
+def as_json(model: BaseModel) -> bytes:
+    """pydantic's own writer refuses the lone surrogates that a user's text may hold."""
+    return json.dumps(model.model_dump(), default=str).encode()

@@ -5,21 +5,25 @@ import shutil
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
-
-from starlette.datastructures import UploadFile
+from typing import BinaryIO, Protocol
 
 from aligner.errors import AlignerError
 from aligner.formats.streams.unpacking import check_unpacked
-from aligner.jobs.settings import JobSettings
 from aligner.runtime.paths import extension
+from aligner.runtime.service import ServiceSettings
 from aligner.runtime.writing import naming_full_disk
 
 _LONGEST_NAME = 200
 
 
-def save_uploads(files: Sequence[UploadFile], folder: Path, limit: int | None = None) -> list[Path]:
-    """Each file may unpack to ALIGNER_MAX_UNPACKED_BYTES, or to a lower `limit`. Call it in a thread."""
-    most = JobSettings().max_unpacked_bytes
+class IncomingFile(Protocol):
+    filename: str | None
+    file: BinaryIO
+
+
+def save_uploads(files: Sequence[IncomingFile], folder: Path, limit: int | None = None) -> list[Path]:
+    """Each file may unpack to ALIGNER_MAX_UNPACKED_BYTES, or to a lower `limit`."""
+    most = ServiceSettings().max_unpacked_bytes
     folder.mkdir(parents=True, exist_ok=True)
     names = [shown_name(file) for file in files]
     paths = [folder / f"{number}{_plain_extension(name)}" for number, name in enumerate(names, 1)]
@@ -31,7 +35,7 @@ def save_uploads(files: Sequence[UploadFile], folder: Path, limit: int | None = 
     return paths
 
 
-def shown_name(file: UploadFile) -> str:
+def shown_name(file: IncomingFile) -> str:
     """Without folders, and without characters that could break a header or disguise the extension."""
     last = re.split(r"[/\\]", file.filename or "")[-1]
     return "".join(filter(str.isprintable, last)).strip()[-_LONGEST_NAME:] or "upload"

@@ -1,4 +1,4 @@
-"""A filter job's verdicts, in an SQLite file beside its upload, from which any threshold's follow."""
+"""A filter job's verdicts, in an SQLite file beside its upload. They can be read at any threshold."""
 
 import sqlite3
 from collections.abc import Iterable, Iterator
@@ -8,21 +8,25 @@ from pathlib import Path
 from typing import Any
 
 from aligner.filtering.criteria import Criteria
-from aligner.filtering.judge import LOW_SCORE, Verdict
+from aligner.filtering.cut import verdict_at
+from aligner.filtering.judge import Verdict
 from aligner.filtering.outputs import CorpusFiltered, Sink
-from aligner.filtering.report import shortened
+from aligner.filtering.report import EDGE, NEAR_THRESHOLD, ReportBuilder, rule_reasons, sample_texts
 from aligner.formats import Corpus, Record
 from aligner.pair import Pair
 from aligner.scoring.fused import Scores
 
 FILE_NAME = "verdicts.sqlite"
-# Raise it too when a reader finds other records in a file than it did, as the rows follow those.
+# The rows follow the upload's records, so raise this too when a reader comes to find other records.
 FORMAT = 2
-COLUMNS = "threshold, objections, score, bleu, cosine, manhattan"
 
 # `threshold` is the one that the pair was judged by, and `objections` are the rules' reasons.
 # The texts are shortened: they serve as samples only.
-_TABLE = f"CREATE TABLE verdicts (number INTEGER PRIMARY KEY, {COLUMNS}, source, target)"
+_TABLE = """CREATE TABLE verdicts (
+    number INTEGER PRIMARY KEY, threshold, objections, score, bleu, cosine, manhattan, source, target
+)"""
+_THRESHOLD = "ifnull(:threshold, threshold)"  # where none is asked for, each pair keeps its own
+_VERDICT = f"{_THRESHOLD}, objections, score, bleu, cosine, manhattan"
 
 
 class VerdictWriter(Sink):
@@ -36,7 +40,7 @@ class VerdictWriter(Sink):
         self._database.execute(f"PRAGMA user_version = {FORMAT}")
 
     def add(self, record: Record, verdict: Verdict) -> None:
-        objections = ",".join(reason for reason in verdict.reasons if reason != LOW_SCORE)
+        objections = ",".join(rule_reasons(verdict.reasons))
         scores = astuple(verdict.scores) if verdict.scores else (None,) * 4
         threshold = self._criteria.threshold_for(has_translation=record.pair.has_translation)
         row = self.tally.total, threshold, objections, *scores, *sample_texts(record.pair)
@@ -49,25 +53,37 @@ class VerdictWriter(Sink):
         return super().finish(signature, warnings, resumed)
 
 
-def sample_texts(pair: Pair) -> tuple[str, ...]:
-    return tuple(shortened(text).encode(errors="replace").decode() for text in (pair.source, pair.target))
-
-
 def opened(folder: Path) -> closing[sqlite3.Connection]:
     return closing(sqlite3.connect(f"{(folder / FILE_NAME).as_uri()}?immutable=1", uri=True))
 
 
 def verdicts(database: sqlite3.Connection, threshold: float | None) -> Iterator[Verdict]:
-    """In the corpus's order. Without a `threshold`, each pair keeps its own."""
-    for row in database.execute(f"SELECT {COLUMNS} FROM verdicts ORDER BY number"):
-        yield verdict_at(threshold, *row)
+    """In the corpus's order."""
+    for row in database.execute(f"SELECT {_VERDICT} FROM verdicts ORDER BY number", {"threshold": threshold}):
+        yield verdict_of(*row)
 
 
-def verdict_at(wanted: float | None, own: float, objections: str, *numbers: Any) -> Verdict:
-    threshold = own if wanted is None else wanted
+def fill_report(report: ReportBuilder, database: sqlite3.Connection, threshold: float | None) -> None:
+    """To be quick on a million pairs, it counts like verdicts at once and offers only likely samples."""
+    is_low, values = f"score < {_THRESHOLD}", {"threshold": threshold, "width": report.bar_width}
+    alike = f"objections, {is_low}, CAST(score / :width + {EDGE} AS INTEGER)"
+    combinations = set()
+    for count, *row in database.execute(
+        f"SELECT count(*), {_VERDICT} FROM verdicts GROUP BY {alike}", values
+    ):
+        report.count(verdict_of(*row), count)
+        combinations.add(row[1])
+    for objections in combinations:
+        near = [f"AND NOT {is_low} ORDER BY score", f"AND {is_low} ORDER BY score DESC"]
+        for choice in ["ORDER BY score DESC"] if objections else near:
+            for number, source, target, *row in database.execute(
+                f"SELECT number, source, target, {_VERDICT} FROM verdicts "
+                f"WHERE objections = :objections {choice} LIMIT {NEAR_THRESHOLD}",
+                values | {"objections": objections},
+            ):
+                report.offer(number, Pair(source, target), verdict_of(*row))
+
+
+def verdict_of(threshold: float, objections: str, *numbers: Any) -> Verdict:
     scores = None if numbers[0] is None else Scores(*numbers)
-    return Verdict(scores, reasons_of(objections, is_low=bool(scores and scores.score < threshold)))
-
-
-def reasons_of(objections: str, *, is_low: bool) -> tuple[str, ...]:
-    return (LOW_SCORE,) * is_low + tuple(filter(None, objections.split(",")))
+    return verdict_at(threshold, Verdict(scores, tuple(objections.split(","))))

@@ -4,7 +4,7 @@ from dataclasses import replace
 
 from aligner.alignment.pairs import AlignedPair
 from aligner.alignment.results import Alignment
-from aligner.review.rows import Row, RowScores, Sentence, in_document_order, sentence_ids
+from aligner.review.rows import Row, RowScores, RowSentence, in_document_order, sentence_ids
 
 _UNSCORED = RowScores("", None, None, None, None, ["unscored"])
 
@@ -35,8 +35,10 @@ def with_rows(original: Alignment, rows: list[Row]) -> Alignment:
 
 def _side(original: list[str], rows: list[Row], column: int) -> tuple[list[str], list[list[int]]]:
     held = sentence_ids(rows)
-    # Blank lines, and what mining found no pair for.
-    unlinked = [Sentence(index, text) for index, text in enumerate(original) if (column, index) not in held]
+    # No row holds a blank line, or a sentence for which mining found no pair.
+    unlinked = [
+        RowSentence(index, text) for index, text in enumerate(original) if (column, index) not in held
+    ]
     sentences, places = in_document_order(rows, column, unlinked)
     texts = [sentence.text for sentence in sentences]
     return texts, [[place for place in own if texts[place].strip()] for own in places]
@@ -62,7 +64,7 @@ def _pair(row: Row, source_ids: list[int], target_ids: list[int]) -> AlignedPair
 def _objections(row: Row) -> list[str]:
     if row.status != "auto":
         return []
-    # Only a sure link stays accepted with a text that the filter has not seen.
+    # The filter has not seen a corrected text, so its link stays accepted only if the aligner was sure.
     if not row.scores or (row.corrected and not row.is_sure and not row.scores.reasons):
         return _UNSCORED.reasons
     return row.scores.reasons

@@ -1,10 +1,10 @@
 """Aligning again around the user's changes. The rest of a book is left alone."""
 
-from collections.abc import Iterable, Mapping, Sequence
+from collections.abc import Iterable, Sequence
 from dataclasses import replace
-from typing import Any
 
 from aligner.alignment.align import align
+from aligner.alignment.options import AlignOptions
 from aligner.links import Link
 from aligner.review.rows import Row, Splice, in_document_order, row_of
 from aligner.runtime.progress import Progress
@@ -34,8 +34,7 @@ def stretches(rows: Sequence[Row]) -> tuple[list[range], bool]:
     return found, False
 
 
-def realigned(rows: Sequence[Row], stretch: range, options: Mapping[str, Any], progress: Progress) -> Splice:
-    """`options` are those of `align`."""
+def realigned(rows: Sequence[Row], stretch: range, options: AlignOptions, progress: Progress) -> Splice:
     part = rows[stretch.start : stretch.stop]
     (source, source_places), (target, target_places) = in_document_order(part, 0), in_document_order(part, 1)
     fixed = {
@@ -43,10 +42,10 @@ def realigned(rows: Sequence[Row], stretch: range, options: Mapping[str, Any], p
         for row, in_source, in_target in zip(part, source_places, target_places, strict=True)
         if _is_fixed(row)
     }
-    # A deleted sentence has to stay in its row, and an anchor cannot name a blank.
+    # A deleted sentence has to stay in its row. An anchor cannot name a blank, so it gets a stand-in.
     texts = [[each.text if each.text.strip() else "…" for each in side] for side in (source, target)]
     new = []
-    for pair in align(texts[0], texts[1], anchors=filter(any, fixed), progress=progress, **options).pairs:
+    for pair in align(texts[0], texts[1], options, anchors=filter(any, fixed), progress=progress).pairs:
         row = row_of(pair, source, target)
         if kept := fixed.get(pair.link):
             # Scores that were given to the stand-in for a deleted sentence are not this row's.

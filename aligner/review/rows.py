@@ -18,8 +18,8 @@ _Score = Annotated[float, Field(allow_inf_nan=False)]
 
 
 @dataclass(frozen=True, slots=True)
-class Sentence:
-    """The parts of a split sentence share its id, and one that was typed in has none. Blank is deleted."""
+class RowSentence:
+    """The parts of a split sentence share its id. A typed one has no id, and a deleted one is blank."""
 
     id: int | None
     text: str
@@ -37,8 +37,8 @@ class RowScores:
 
 @dataclass(frozen=True, slots=True)
 class Row:
-    source: list[Sentence]
-    target: list[Sentence]
+    source: list[RowSentence]
+    target: list[RowSentence]
     status: Literal["auto", "edited", "confirmed"]  # only `auto` links move on realigning
     confidence: Annotated[float, Field(ge=0, le=1)] | None  # the aligner's, if it made this link
     scores: RowScores | None
@@ -46,7 +46,7 @@ class Row:
     corrected: bool = False  # whether its text, and not its link, was changed since it was scored
 
     @property
-    def sides(self) -> tuple[list[Sentence], list[Sentence]]:
+    def sides(self) -> tuple[list[RowSentence], list[RowSentence]]:
         return self.source, self.target
 
     @property
@@ -78,13 +78,13 @@ class Splice:
 
 def rows_of(alignment: Alignment) -> list[Row]:
     source, target = (
-        [Sentence(index, text) for index, text in enumerate(side)]
+        [RowSentence(index, text) for index, text in enumerate(side)]
         for side in (alignment.source_sentences, alignment.target_sentences)
     )
     return [row_of(pair, source, target) for pair in alignment.pairs]
 
 
-def row_of(pair: AlignedPair, source: Sequence[Sentence], target: Sequence[Sentence]) -> Row:
+def row_of(pair: AlignedPair, source: Sequence[RowSentence], target: Sequence[RowSentence]) -> Row:
     digest = _digest((pair.source, pair.target))
     return Row(
         [source[index] for index in pair.source_ids],
@@ -97,13 +97,13 @@ def row_of(pair: AlignedPair, source: Sequence[Sentence], target: Sequence[Sente
 
 
 def in_document_order(
-    rows: Sequence[Row], column: int, unlinked: Iterable[Sentence] = ()
-) -> tuple[list[Sentence], list[list[int]]]:
+    rows: Sequence[Row], column: int, unlinked: Iterable[RowSentence] = ()
+) -> tuple[list[RowSentence], list[list[int]]]:
     """One side's sentences, and for each row the places of its own among them.
 
     Rows follow the source, so they are not in the target's order where a passage was moved.
     """
-    placed: list[tuple[int, int | None, Sentence]] = [(each.id or 0, None, each) for each in unlinked]
+    placed: list[tuple[int, int | None, RowSentence]] = [(each.id or 0, None, each) for each in unlinked]
     previous = -1
     for number, row in enumerate(rows):
         for sentence in row.sides[column]:

@@ -15,15 +15,21 @@ from struct import pack, unpack
 from pydantic import TypeAdapter
 
 from aligner.alignment.results import Alignment
-from aligner.errors import InputError
-from aligner.jobs.store import JobUnavailableError, read_json
+from aligner.errors import ConflictError, InputError
 from aligner.review.merging import with_rows
 from aligner.review.rows import Row, Splice, rows_of, sentence_ids
+from aligner.runtime.writing import written_whole
 
 FORMAT = 1
 FILE_NAME = "review.sqlite"
+_ORIGINAL = "alignment.json"
 
 _ALIGNMENT, _ROW = TypeAdapter(Alignment), TypeAdapter(Row)
+
+
+def save_original(folder: Path, alignment: Alignment) -> None:
+    with written_whole(folder / _ORIGINAL) as file:
+        file.write(json.dumps(asdict(alignment)).encode())
 
 
 def reviewed_alignment(folder: Path) -> Alignment:
@@ -62,11 +68,11 @@ def save_edit(folder: Path, revision: int, splices: Sequence[Splice]) -> int:
 
 def check_revision(seen: int, current: int) -> None:
     if seen != current:
-        raise JobUnavailableError(409, "The review was changed elsewhere; load it again")
+        raise ConflictError("The review was changed elsewhere; load it again")
 
 
 def _original(folder: Path) -> Alignment:
-    return _ALIGNMENT.validate_python(read_json(folder / "alignment.json"))
+    return _ALIGNMENT.validate_python(json.loads((folder / _ORIGINAL).read_bytes()))
 
 
 def _check_ranges(splices: Sequence[Splice], length: int) -> None:
@@ -81,7 +87,7 @@ def _transaction(folder: Path) -> Iterator[sqlite3.Connection]:
         database.execute("BEGIN IMMEDIATE")
         [(found,)] = database.execute("PRAGMA user_version")
         if found > FORMAT:
-            raise JobUnavailableError(409, f"The review has format {found}, from a later version; upgrade")
+            raise ConflictError(f"The review has format {found}, from a later version; upgrade")
         if not found:
             _create(database, rows_of(_original(folder)))
         yield database

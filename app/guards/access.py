@@ -1,23 +1,14 @@
 """Who may call: whoever has a key or, where none is set, this machine's user."""
 
-import socket
-from ipaddress import IPv4Address, IPv6Address, ip_address
-
 from starlette.exceptions import HTTPException
 from starlette.requests import Request
 from starlette.types import ASGIApp, Receive, Scope, Send
 
-from aligner.errors import InputError
+from aligner.runtime.service import NEEDS_KEY, as_ip_address, is_beyond_loopback
 
 from ..errors import refusal
-from ..settings import ServiceSettings, settings_of
 from .keys import check_key
 from .paths import is_libretranslate, is_public, path_of
-
-_NEEDS_KEY = (
-    "Serving other machines needs a key: set ALIGNER_API_KEYS, "
-    "or ALIGNER_ALLOW_NO_KEY=true if everyone who can reach the server may use it"
-)
 
 
 def with_access_control(app: ASGIApp) -> ASGIApp:
@@ -33,23 +24,8 @@ def with_access_control(app: ASGIApp) -> ASGIApp:
     return guarded
 
 
-def check_address(host: str) -> None:
-    """Before a server listens there."""
-    settings = ServiceSettings()
-    if not (settings.api_keys or settings.allow_no_key):
-        addresses = socket.getaddrinfo(host or None, 0, flags=socket.AI_PASSIVE)
-        if any(_is_beyond_loopback(str(address[0])) for *_, address in addresses):
-            raise InputError(_NEEDS_KEY)
-
-
-def _is_beyond_loopback(host: str) -> bool:
-    """Whether it is an IP address that other machines share. A socket file's path is none."""
-    address = _address(host)
-    return bool(address and not (getattr(address, "ipv4_mapped", None) or address).is_loopback)
-
-
 def _check(request: Request) -> None:
-    settings, path = settings_of(request), path_of(request)
+    settings, path = request.app.state.settings, path_of(request)
     if settings.api_keys:
         # LibreTranslate's clients may send the key in the body, so those routes check it themselves.
         if not (is_public(path) or is_libretranslate(path)):
@@ -57,8 +33,8 @@ def _check(request: Request) -> None:
         return
     # An application is not told where its server listens, but it sees both ends of each connection.
     ends = filter(None, (request.scope.get("server"), request.client))
-    if not settings.allow_no_key and any(_is_beyond_loopback(host) for host, _ in ends):
-        raise HTTPException(403, _NEEDS_KEY)
+    if not settings.allow_no_key and any(is_beyond_loopback(host) for host, _ in ends):
+        raise HTTPException(403, NEEDS_KEY)
     if not _is_own_host(request):
         raise HTTPException(
             403, "This host name is unknown here: add it to ALIGNER_ALLOWED_HOSTS, or set ALIGNER_API_KEYS"
@@ -71,8 +47,8 @@ def _is_own_host(request: Request) -> bool:
     """A site can point its own name at this machine, and its pages would then pass for ours."""
     given = request.headers.get("host", "localhost").lower()
     host = given[1:].partition("]")[0] if given.startswith("[") else given.partition(":")[0]
-    own = ("localhost", *settings_of(request).allowed_hosts, *(request.scope.get("server") or ())[:1])
-    return bool(_address(host)) or host.endswith(".localhost") or host in map(str.lower, own)
+    own = ("localhost", *request.app.state.settings.allowed_hosts, *(request.scope.get("server") or ())[:1])
+    return bool(as_ip_address(host)) or host.endswith(".localhost") or host in map(str.lower, own)
 
 
 def _is_from_another_site(request: Request) -> bool:
@@ -81,10 +57,3 @@ def _is_from_another_site(request: Request) -> bool:
         return site not in ("same-origin", "none")
     origin = request.headers.get("origin")
     return origin is not None and origin.partition("://")[2] != request.headers.get("host")
-
-
-def _address(host: str) -> IPv4Address | IPv6Address | None:
-    try:
-        return ip_address(host)
-    except ValueError:
-        return None

@@ -1,11 +1,12 @@
-"""Limits on a request's body, met before it is parsed. Starlette's own answers in plain text."""
+"""Limits on a request's body, checked before it is parsed. Starlette's limit answers in plain text."""
 
 from starlette.exceptions import HTTPException
 from starlette.requests import Request
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
+from aligner.runtime.service import ServiceSettings
+
 from ..errors import refusal
-from ..settings import settings_of
 from .paths import path_of, takes_uploads
 from .sentence_limits import USE_A_JOB
 
@@ -36,12 +37,12 @@ def with_body_limit(app: ASGIApp) -> ASGIApp:
 
 class _Meter:
     def __init__(self, request: Request) -> None:
-        self._settings = settings_of(request)
+        self._settings: ServiceSettings = request.app.state.settings
         kind = request.headers.get("content-type", "").lower()
         self._is_upload = kind.startswith("multipart/") and takes_uploads(path_of(request))
         self._commas = CommaCounter() if "json" in kind.partition(";")[0] else None
         self._state = request.state
-        self._state.body_bytes = 0  # also tells the request's lane
+        self._state.body_bytes = 0  # the request's lane is chosen by this too
 
     def add(self, chunk: bytes) -> None:
         self._state.body_bytes += len(chunk)

@@ -6,12 +6,10 @@ from hmac import compare_digest
 from starlette.exceptions import HTTPException
 from starlette.requests import HTTPConnection
 
-from ..settings import settings_of
-
 
 def check_key(request: HTTPConnection, api_key: str | None = None) -> None:
     """Refuses the request if keys are set, and neither its headers nor `api_key` hold one of them."""
-    keys = settings_of(request).api_keys
+    keys = request.app.state.settings.api_keys
     if not keys:
         return
     scheme, _, bearer = request.headers.get("authorization", "").partition(" ")

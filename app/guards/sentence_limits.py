@@ -4,11 +4,9 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 from aligner.errors import LimitError
-from aligner.text.languages.codes import canonical
-from aligner.text.languages.detection import detect
+from aligner.runtime.service import ServiceSettings
+from aligner.text.languages.resolving import resolve
 from aligner.text.sentences.splitting import split_sentences
-
-from ..settings import ServiceSettings
 
 USE_A_JOB = "send larger work as a job, with POST /jobs"
 
@@ -45,7 +43,7 @@ def _counts(part: Sentences, longest: int) -> Iterator[int]:
         yield part
         return
     if isinstance(part, RunningText):
-        lang = canonical(part.lang) if part.lang else detect(part.texts)
+        lang = resolve(part.lang, part.texts).canonical
         part = (sentence for text in part.texts for sentence in _split(text, lang, longest))
     for sentence in filter(str.strip, part):
         if len(sentence) > longest:
@@ -61,7 +59,7 @@ def _split(text: str, lang: str, longest: int) -> Iterator[str]:
     while start + size < len(text):
         found = split_sentences(text[start : start + size], lang)
         if len(found) > 1:
-            # The slice's end may cut its last sentence, which so opens the next slice.
+            # The slice's end may cut its last sentence, so the next slice starts with that sentence.
             yield from (sentence.text for sentence in found[:-1])
             start, size = start + found[-1].start, _SLICE
         elif found and len(found[0].text) <= longest:

@@ -1,33 +1,37 @@
 """The endpoints of jobs."""
 
-import os
-from collections.abc import Callable, Coroutine, Iterator
+from collections.abc import Callable, Coroutine
+from contextlib import ExitStack
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import IO, Annotated, Any
+from typing import Annotated, Any
 from urllib.parse import quote
 
 from fastapi import APIRouter, File, Form, Query, Request, Response, UploadFile
-from fastapi.responses import StreamingResponse
+from fastapi.responses import FileResponse
 from fastapi.routing import APIRoute
-from pydantic import BeforeValidator
+from pydantic import BaseModel, BeforeValidator
 from starlette.concurrency import run_in_threadpool
 
+from aligner.filtering.report import FilterReport
 from aligner.jobs import control, store
-from aligner.jobs.downloads import Wanted, write_download
+from aligner.jobs.downloads import DownloadOptions, write_download
 from aligner.jobs.inputs import naming_uploads
-from aligner.jobs.report import filter_report
-from aligner.jobs.schemas import FilterReport, Job, Jobs, Kind
+from aligner.jobs.results import filter_report
+from aligner.jobs.schemas import Job, Kind
 
-from .schemas import Error
+from ..reply import FILE_REPLY, file_reply
+from .schemas import error_replies
 
 router = APIRouter(tags=["jobs"])
 
-_BYTES = "application/octet-stream"
-_OF_ONE_JOB: dict[int | str, dict[str, Any]] = {
-    404: {"model": Error, "description": "There is no such job"},
-    409: {"model": Error, "description": "The job has no such result, or is from a later version"},
-}
+_OF_ONE_JOB = error_replies(
+    {404: "There is no such job", 409: "The job has no such result, or is from a later version"}
+)
+
+
+class Jobs(BaseModel):
+    jobs: list[Job]
 
 
 class _RoomFirst(APIRoute):
@@ -108,32 +112,23 @@ def get_report(
 
 @router.get(
     "/jobs/{id}/download",
-    response_class=StreamingResponse,
-    responses=_OF_ONE_JOB | {200: {"content": {_BYTES: {}}, "description": "The file"}},
+    response_class=FileResponse,
+    responses=_OF_ONE_JOB | FILE_REPLY,
     summary="Download a job's result",
 )
-def download_job(id: str, wanted: Annotated[Wanted, Query()]) -> Response:
+def download_job(id: str, wanted: Annotated[DownloadOptions, Query()]) -> Response:
     """An alignment has its review's edits. `X-Left-Out` counts the links that are not in the file."""
-    with (
-        store.reading(id) as job,
-        naming_uploads(job),
-        TemporaryDirectory(prefix="download-", dir=job.folder) as folder,
-    ):
+    with store.reading(id) as job, naming_uploads(job), ExitStack() as stack:
+        folder = stack.enter_context(TemporaryDirectory(prefix="download-", dir=job.folder))
         download = write_download(job, wanted, Path(folder))
-        file = download.path.open("rb")  # it outlasts its folder
-    headers = {
-        "Content-Disposition": _attachment(download.name),
-        "Content-Length": str(os.fstat(file.fileno()).st_size),
-        "X-Left-Out": str(download.left_out),
-    }
-    return StreamingResponse(_chunks(file), headers=headers, media_type=_BYTES)
+        reply = file_reply(download.path, download.name, stack)
+    reply.headers.update(
+        {"Content-Disposition": _attachment(download.name), "X-Left-Out": str(download.left_out)}
+    )
+    return reply
 
 
 def _attachment(name: str) -> str:
+    """Starlette gives only one form of the name, and `curl -OJ` reads only the plain one."""
     plain = "".join(c if c.isascii() and (c.isalnum() or c in "._- ") else "_" for c in name)
     return f"attachment; filename=\"{plain}\"; filename*=UTF-8''{quote(name, safe='')}"
-
-
-def _chunks(file: IO[bytes]) -> Iterator[bytes]:
-    with file:
-        yield from iter(lambda: file.read(1 << 18), b"")

@@ -20,7 +20,6 @@ from aligner.validation import validated
 from ..guards.keys import check_key
 from ..guards.sentence_limits import RunningText
 from ..reply import Reply
-from ..settings import settings_of
 from ..work import run_for
 from .libretranslate_languages import Detection, Language, detection, from_code, languages
 
@@ -107,7 +106,7 @@ async def _parameters(request: Request) -> dict[str, Any]:
         except (ValueError, RecursionError):
             body = None
     else:
-        async with request.form(max_part_size=settings_of(request).max_request_bytes) as form:
+        async with request.form(max_part_size=request.app.state.settings.max_request_bytes) as form:
             body = dict(form)
     given = dict(request.query_params) | (body if isinstance(body, dict) else {})
     check_key(request, key if isinstance(key := given.get("api_key"), str) else None)

@@ -1,13 +1,12 @@
 """Languages as LibreTranslate's clients know them."""
 
 from collections import defaultdict
-from functools import cache
 
-from langcodes.registry_parser import parse_registry
+import langcodes
 from typing_extensions import TypedDict
 
 from aligner.memory import list_memories
-from aligner.text.languages.codes import UNDETERMINED, base_language
+from aligner.text.languages.codes import UNDETERMINED
 from aligner.translation.models.registry import default_names
 from aligner.translation.source_language import probability_of
 
@@ -57,12 +56,6 @@ def _codes(lang: str) -> list[str]:
 
 
 def _name(lang: str) -> str:
-    name = _names().get(base_language(lang), lang)
+    name = langcodes.get(lang, normalize=False).language_name()
     script = lang.partition("-")[2]
     return f"{name} ({'traditional' if script == 'Hant' else script})" if script else name
-
-
-@cache
-def _names() -> dict[str, str]:
-    entries = parse_registry()  # type: ignore[no-untyped-call]
-    return {entry["Subtag"]: entry["Description"][0] for entry in entries if entry.get("Type") == "language"}

@@ -1,48 +1,35 @@
 """Translation memories over HTTP."""
 
-from collections.abc import Iterator
-from contextlib import ExitStack, contextmanager
+from contextlib import ExitStack
 from pathlib import Path
 from tempfile import TemporaryDirectory
-from typing import Annotated, Any, Literal
+from typing import Annotated, Literal
 
 from fastapi import APIRouter, Body, Form, Request, UploadFile
 from fastapi.responses import FileResponse
 from pydantic import BaseModel, Field
-from starlette.background import BackgroundTask
-from starlette.exceptions import HTTPException
 
 from aligner import memory
 from aligner.formats.corpus_input import CorpusInput
 from aligner.jobs.results import job_pairs
 from aligner.jobs.uploads import naming, save_uploads, shown_name
 from aligner.memory.lookup import DEFAULT_MATCHES, DEFAULT_MIN_SCORE, MAX_MATCHES
-from aligner.memory.parts import UnknownMemoryError
-from aligner.pair import Pair
 from aligner.runtime.progress import Progress
+from aligner.text.languages.resolving import LanguageCodes
+from aligner.validation import Options
 
-from ..reply import Reply
-from ..work import run_for
-from .schemas import Error, GivenPair, Many, StrictBody
+from ..reply import FILE_REPLY, Reply, file_reply
+from ..work import run_for, run_in_lane
+from .schemas import GivenPair, Many, error_replies
 
 router = APIRouter(prefix="/memories", tags=["memories"])
 
-_MISSING: dict[int | str, dict[str, Any]] = {404: {"model": Error, "description": "There is no such memory"}}
-_JOB_ERRORS: dict[int | str, dict[str, Any]] = {
-    404: {"model": Error, "description": "There is no such job"},
-    409: {"model": Error, "description": "The job is unfinished, or makes no pairs"},
-}
-# An import's size is not known in advance, so it counts as this many sentences.
-_IMPORT_WEIGHT = 100
+_MISSING = error_replies({404: "There is no such memory"})
+_JOB_ERRORS = error_replies({404: "There is no such job", 409: "The job is unfinished, or makes no pairs"})
 _INCLUDE_REJECTED = "Also take the pairs that are marked as rejected"
 
 
-class _Languages(StrictBody):
-    source_lang: str | None = None
-    target_lang: str | None = None
-
-
-class _Import(StrictBody):
+class _Import(Options):
     include_rejected: bool = Field(default=False, description=_INCLUDE_REJECTED)
 
 
@@ -50,7 +37,7 @@ class JudgedPair(GivenPair):
     accepted: bool | None = Field(default=None, description="A pair with `false` is left out")
 
 
-class MemoryPairs(_Import, _Languages):
+class MemoryPairs(_Import, LanguageCodes):
     pairs: Many[JudgedPair]
 
 
@@ -58,7 +45,7 @@ class MemoryJob(_Import):
     job: str = Field(description="The id of a finished align, mine or filter job")
 
 
-class MemorySearch(_Languages):
+class MemorySearch(LanguageCodes):
     text: str
     memory: bool | str | list[str] = Field(default=True, description="true for all memories, or names")
     limit: int = Field(default=DEFAULT_MATCHES, ge=1, le=MAX_MATCHES)
@@ -92,8 +79,7 @@ async def post_search(
     body: Annotated[MemorySearch, Body(examples=[{"text": "The last ferry leaves at ten."}])],
 ) -> Reply:
     """A POST, so that the text is in no URL. With a language left out, every language is searched."""
-    with _missing_as_404():
-        return Reply({"matches": await run_for(request, lambda _: memory.search(**dict(body)), [body.text])})
+    return Reply({"matches": await run_for(request, lambda _: memory.search(**dict(body)), [body.text])})
 
 
 @router.post("/{name}/pairs", summary="Import pairs")
@@ -103,17 +89,16 @@ async def post_pairs(
     """Creates the memory if need be. Languages that are left out are detected."""
 
     def work(progress: Progress) -> memory.Imported:
-        pairs = [Pair(pair.source, pair.target, accepted=pair.accepted) for pair in body.pairs]
         return memory.import_pairs(
             name,
-            pairs,
+            body.pairs,
             source_lang=body.source_lang,
             target_lang=body.target_lang,
             include_rejected=body.include_rejected,
             progress=progress,
         )
 
-    return await run_for(request, work, _IMPORT_WEIGHT)
+    return await run_in_lane(request, work, "import")
 
 
 @router.post("/{name}/files", summary="Import a TMX or another corpus")
@@ -137,7 +122,7 @@ async def post_files(
             with naming(paths, map(shown_name, files)):
                 return memory.import_corpus(name, corpus, progress, include_rejected=include_rejected)
 
-    return await run_for(request, work, _IMPORT_WEIGHT)
+    return await run_in_lane(request, work, "import")
 
 
 @router.post("/{name}/job", responses=_JOB_ERRORS, summary="Import a finished job's pairs")
@@ -155,13 +140,13 @@ async def post_job(request: Request, name: str, body: MemoryJob) -> memory.Impor
                 progress=progress,
             )
 
-    return await run_for(request, work, _IMPORT_WEIGHT)
+    return await run_in_lane(request, work, "import")
 
 
 @router.get(
     "/{name}/download",
     response_class=FileResponse,
-    responses=_MISSING | {200: {"content": {"application/octet-stream": {}}}},
+    responses=_MISSING | FILE_REPLY,
     summary="Export a memory",
 )
 def get_download(
@@ -171,26 +156,12 @@ def get_download(
     target_lang: str | None = None,
 ) -> FileResponse:
     """The languages give the direction, and choose the pair if the memory holds several."""
-    with _missing_as_404(), ExitStack() as stack:
+    with ExitStack() as stack:
         path = Path(stack.enter_context(TemporaryDirectory()), f"memory.{format}")
         memory.export_memory(name, path, source_lang=source_lang, target_lang=target_lang)
-        return FileResponse(
-            path,
-            media_type="application/octet-stream",
-            filename=f"{name}.{format}",
-            background=BackgroundTask(stack.pop_all().close),
-        )
+        return file_reply(path, f"{name}.{format}", stack)
 
 
 @router.delete("/{name}", status_code=204, responses=_MISSING, summary="Delete a memory")
 def delete_memory(name: str) -> None:
-    with _missing_as_404():
-        memory.delete_memory(name)
-
-
-@contextmanager
-def _missing_as_404() -> Iterator[None]:
-    try:
-        yield
-    except UnknownMemoryError as error:
-        raise HTTPException(404, str(error)) from None
+    memory.delete_memory(name)

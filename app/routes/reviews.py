@@ -1,26 +1,26 @@
 """The endpoints behind the review screen."""
 
 from dataclasses import dataclass
-from typing import Any
 
 from fastapi import APIRouter, Request
 from pydantic import Field
 from starlette.concurrency import run_in_threadpool
 
-from aligner.jobs.store import StoredJob, finished
+from aligner.alignment.options import AlignOptions
+from aligner.jobs.store import finished
 from aligner.review.realign import realigned, stretches
 from aligner.review.rows import Row, Splice
 from aligner.review.store import check_revision, load_rows, save_edit
 from aligner.runtime.progress import Progress
+from aligner.validation import Options
 
 from ..reply import Reply
 from ..work import run_for
-from .schemas import Error, StrictBody
+from .schemas import error_replies
 
-_ERRORS: dict[int | str, dict[str, Any]] = {
-    404: {"model": Error, "description": "There is no such job"},
-    409: {"model": Error, "description": "The job has no alignment, or the revision is not the latest"},
-}
+_ERRORS = error_replies(
+    {404: "There is no such job", 409: "The job has no alignment, or the revision is not the latest"}
+)
 
 router = APIRouter(prefix="/jobs/{id}/review", tags=["review"], responses=_ERRORS)
 
@@ -35,7 +35,7 @@ class Review:
     rows: list[Row]
 
 
-class Revision(StrictBody):
+class Revision(Options):
     revision: int = Field(description="How many edits the review has had")
 
 
@@ -52,7 +52,7 @@ class Proposal:
 @router.get("", response_model=Review, summary="Get an alignment's links for review")
 def get_review(id: str) -> Reply:
     job = finished(id, "align", "mine")
-    (revision, rows), summary = load_rows(job.folder), _summary(job)
+    (revision, rows), summary = load_rows(job.folder), job.summary
     langs = summary["source_lang"], summary["target_lang"]
     return Reply(Review(revision, *langs, summary["warnings"], job.kind == "align", rows))
 
@@ -72,12 +72,10 @@ async def post_realign(request: Request, id: str, seen: Revision) -> Reply:
     found, more = await run_in_threadpool(stretches, rows)
 
     def work(progress: Progress) -> Reply:
-        options = job.options | {name: _summary(job)[name] for name in ("source_lang", "target_lang")}
+        options = job.options_as(
+            AlignOptions, **{name: job.summary[name] for name in ("source_lang", "target_lang")}
+        )
         return Reply(Proposal([realigned(rows, stretch, options, progress) for stretch in found], more))
 
     sentences = [each.text for stretch in found for n in stretch for each in rows[n].source + rows[n].target]
     return await run_for(request, work, sentences)
-
-
-def _summary(job: StoredJob) -> dict[str, Any]:
-    return job.view().summary or {}

@@ -2,15 +2,16 @@
 
 from typing import Annotated, Any, Literal, TypeVar
 
-from pydantic import BaseModel, ConfigDict, Field
+from pydantic import BaseModel, Field
 
-from aligner.filtering.rules.parameters import Rules
-from aligner.scoring.fused import Weights
+from aligner.alignment.options import AlignOptions
+from aligner.filtering.criteria import Criteria
+from aligner.text.languages.resolving import LanguageCodes
 from aligner.translation.translate import ModelInfo
+from aligner.validation import Options
 
 from ..guards.sentence_limits import RunningText, Sentences
 
-_LANG = Field(default=None, description="A BCP 47 code, in any letter case; detected when left out")
 _TEXT = "A text, which is split into sentences here, or a list of sentences, which is taken as it is"
 
 _Item = TypeVar("_Item")
@@ -18,41 +19,14 @@ _Item = TypeVar("_Item")
 Many = Annotated[list[_Item], Field(fail_fast=True)]
 
 
-class StrictBody(BaseModel):
-    # A misspelt option must not be ignored.
-    model_config = ConfigDict(extra="forbid", allow_inf_nan=False)
-
-
-class _Judged(StrictBody):
-    source_lang: str | None = _LANG
-    target_lang: str | None = _LANG
-    weights: Weights | None = None
-    threshold: float | None = Field(
-        default=None,
-        ge=0,
-        description="The lowest score accepted: 0.9 by default, and 0.66 with real translations",
-    )
-    rules: Rules | bool | None = Field(default=None, description="Changes to the rules; false turns all off")
-    bleu_model: str | None = Field(default=None, description="A model from GET /models to translate for BLEU")
-    fast: bool = Field(
-        default=False, description="Estimate the scores of clear pairs; changes a few verdicts"
-    )
-
-
-class Anchor(StrictBody):
+class Anchor(Options):
     source_ids: Many[int]
     target_ids: Many[int]
 
 
-class AlignRequest(_Judged):
+class AlignRequest(AlignOptions):
     source: str | Many[str] = Field(description=_TEXT)
     target: str | Many[str] = Field(description=_TEXT)
-    mode: Literal["document", "mine"] = Field(
-        default="document", description="`mine` is for comparable text in any order"
-    )
-    method: Literal["learned", "fusion"] | None = Field(
-        default=None, description="By default `learned`, or `fusion` for an encoder with no fitted weights"
-    )
     source_translation: Many[str] | None = Field(
         default=None, description="Each source sentence in the target's language, for BLEU"
     )
@@ -62,8 +36,6 @@ class AlignRequest(_Judged):
     anchors: Many[Anchor] = Field(
         default=[], description="Links to keep as given; the rest is aligned around them"
     )
-    accepted_only: bool = False
-    min_confidence: float = Field(default=0, ge=0, le=1)
 
     def sides(self) -> list[Sentences]:
         sides = (self.source, self.source_lang), (self.target, self.target_lang)
@@ -84,7 +56,7 @@ class GivenPair(BaseModel):
     )
 
 
-class FilterRequest(_Judged):
+class FilterRequest(Criteria, LanguageCodes):
     pairs: Many[GivenPair]
 
 
@@ -105,6 +77,10 @@ class Error(BaseModel):
 
 class LibreTranslateError(BaseModel):
     error: str
+
+
+def error_replies(meanings: dict[int, str]) -> dict[int | str, dict[str, Any]]:
+    return {status: {"model": Error, "description": meaning} for status, meaning in meanings.items()}
 
 
 def _example(summary: str, **body: Any) -> dict[str, Any]:

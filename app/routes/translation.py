@@ -5,7 +5,10 @@ from typing import Annotated
 from fastapi import APIRouter, Body, Request
 from pydantic import Field
 
+from aligner.errors import InputError
 from aligner.memory.lookup import DEFAULT_MATCHES, MAX_MATCHES
+from aligner.memory.parts import UnknownMemoryError
+from aligner.text.languages.resolving import LanguageCodes
 from aligner.translation.glossary import Term
 from aligner.translation.results import Translation
 from aligner.translation.translate import DEFAULT_BEAM_SIZE, MAX_BEAM_SIZE, translate
@@ -13,18 +16,14 @@ from aligner.translation.translate import DEFAULT_BEAM_SIZE, MAX_BEAM_SIZE, tran
 from ..guards.sentence_limits import RunningText
 from ..reply import Reply
 from ..work import run_for
-from . import memories as memory_routes
-from .schemas import Many, StrictBody
+from .schemas import Many
 
 router = APIRouter()
 
 
-class TranslateRequest(StrictBody):
+class TranslateRequest(LanguageCodes):
     text: str | Many[str]
     target_lang: str
-    source_lang: str | None = Field(
-        default=None, description="A BCP 47 code, in any letter case; detected when left out"
-    )
     model: str | None = Field(
         default=None, description="A name from GET /models; the pair's default when left out"
     )
@@ -73,7 +72,9 @@ async def post_translate(
 ) -> Reply:
     """Exact matches come from the memory, and the rest from a model, which is downloaded on first use."""
     texts = RunningText([body.text] if isinstance(body.text, str) else body.text, body.source_lang)
-    return await run_for(request, lambda progress: Reply(translate(**dict(body), progress=progress)), texts)
-
-
-router.include_router(memory_routes.router)
+    try:
+        return await run_for(
+            request, lambda progress: Reply(translate(**dict(body), progress=progress)), texts
+        )
+    except UnknownMemoryError as error:  # a fault of the body, and not of the address
+        raise InputError(str(error)) from None

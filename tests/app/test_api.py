@@ -51,6 +51,21 @@ def test_filter_options_and_ids(client):
     assert client.post("/filter", json={"pairs": []}).json()["pairs"] == []
 
 
+@pytest.mark.parametrize(
+    ("path", "body"), [("/filter", {"pairs": []}), ("/align", {"source": "Good day.", "target": "你好。"})]
+)
+def test_a_body_may_hold_nulls_but_no_paths(client, path, body):
+    nulls = dict.fromkeys(["weights", "threshold", "rules", "bleu_model", "source_lang"])
+    assert client.post(path, json=body | nulls).json() == client.post(path, json=body).json()
+    assert "rules:none" in client.post(path, json=body | {"rules": False}).json()["signature"]
+    for name in ("encoder", "fitted"):
+        assert client.post(path, json=body | {name: "mine"}).status_code == 422
+    schemas = client.get("/openapi.json").json()["components"]["schemas"]
+    fields = schemas[f"{path[1:].title()}Request"]["properties"]
+    assert {"type": "null"} in fields["weights"]["anyOf"]
+    assert fields["rules"]["anyOf"][1:] == [{"type": "boolean"}, {"type": "null"}]
+
+
 def test_the_t5_example(client):
     reply = example(client, "/translate", "t5-small").json()
     assert (reply["translation"], reply["model"]) == (

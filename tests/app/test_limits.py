@@ -3,10 +3,11 @@ import json
 import pytest
 from aligner.app.guards.body_limit import CommaCounter
 from aligner.app.guards.sentence_limits import RunningText, count_within_limits
-from aligner.app.settings import ServiceSettings
 from fastapi.testclient import TestClient
 from hypothesis import given, settings
 from hypothesis import strategies as st
+
+from aligner.runtime.service import ServiceSettings
 
 JSON = {"Content-Type": "application/json"}
 PAIR = {"source": "One.", "target": "一。"}

@@ -5,11 +5,11 @@ from prometheus_client.parser import text_string_to_metric_families
 
 
 def test_logs_hold_no_text_and_no_key(app_with, serve, caplog, monkeypatch, wait_until):
-    def fail(pairs, **options):
+    def fail(pairs, criteria, **options):
         try:
-            {}[pairs[0]["source"]]
+            {}[pairs[0].source]
         except KeyError as error:
-            raise RuntimeError(pairs[0]["target"]) from error
+            raise RuntimeError(pairs[0].target) from error
 
     monkeypatch.setattr("aligner.app.routes.pairs.filter_pairs", fail)
     caplog.set_level(logging.INFO, "uvicorn")

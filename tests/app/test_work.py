@@ -16,8 +16,8 @@ from aligner.errors import ModelUnavailableError
 def work(monkeypatch):
     work = SimpleNamespace(begun=[], ended=[], may_end=Event())
 
-    def filter_pairs(pairs, progress, **options):
-        work.begun.append(name := pairs[0]["source"])
+    def filter_pairs(pairs, criteria, progress, **options):
+        work.begun.append(name := pairs[0].source)
         try:
             while name != "quick" and not work.may_end.wait(0.02):
                 progress("Scoring", 0, 1)
@@ -72,6 +72,24 @@ def test_many_small_requests_run_at_once_and_hold_up_no_other_route(app_with, se
                 pool.submit(client.post, "/filter", json=body("slow", 1))
             wait_until(lambda: len(work.begun) == 64)
             assert [client.get(path).status_code for path in ("/health", "/jobs")] == [200, 200]
+        finally:
+            work.may_end.set()
+
+
+def test_imports_that_wait_hold_up_no_other_work(app_with, serve, work, wait_until, monkeypatch):
+    def import_pairs(*arguments, **options):
+        work.may_end.wait()
+        raise ModelUnavailableError("ended")
+
+    monkeypatch.setattr("aligner.memory.import_pairs", import_pairs)
+    client = serve(app_with())
+    with ThreadPoolExecutor(12) as pool:
+        try:
+            for _ in range(12):
+                pool.submit(client.post, "/memories/house/pairs", json=body("slow", 1))
+            wait_until(lambda: admitted("import") == 12)
+            for pairs in (1, 100, 600):
+                assert client.post("/filter", json=body("quick", pairs)).status_code == 200
         finally:
             work.may_end.set()
 

@@ -4,7 +4,7 @@ from lxml import html
 
 from aligner.filtering.judge import Verdict
 from aligner.filtering.pairs import Tally
-from aligner.filtering.report import Report
+from aligner.filtering.report import ReportBuilder
 from aligner.pair import Pair
 from aligner.scoring.fused import Scores
 
@@ -12,12 +12,13 @@ HOSTILE = "<script>alert(1)</script> & $total"
 
 
 def reported(count):
-    report, tally = Report(0.9, 1.7), Tally()
+    report, tally = ReportBuilder(0.9, 1.7), Tally()
     for number in range(count):
         score = number % 170 / 100
         verdict = Verdict(Scores(score, 0, 0, 0), ("low_score",) if score < 0.9 else ())
         verdict = verdict if number else Verdict(None, ("<i>",))
-        report.add(number + 1, Pair(HOSTILE, "long " * 500), verdict)
+        report.count(verdict)
+        report.offer(number, Pair(HOSTILE, "long " * 500), verdict)
         tally.add(verdict)
     return report, tally.stats(["<b>swapped"])
 
@@ -34,7 +35,7 @@ def test_the_page():
     )
     assert [row[:2] for row in reasons] == [["low_score", "89"], ["<i>", "1"]]
     assert [row[1] for row in above + below] == [f"{n / 100:.3f}" for n in range(99, 79, -1)]
-    assert [len(rows) for rows in examples] == [5, 1]
+    assert [len(rows) for rows in examples] == [1]
     assert above[0][2] == HOSTILE
 
 

@@ -13,7 +13,7 @@ import pytest
 
 from aligner.filtering.rules.parameters import Rules
 from aligner.jobs import store
-from aligner.jobs.workers import supervisor
+from aligner.jobs.workers import worker
 
 OPTIONS = {"source_lang": "en", "target_lang": "de", "rules": dict(Rules.none()) | {"duplicate": True}}
 
@@ -65,12 +65,11 @@ def test_a_job_goes_on_after_its_server_is_killed(jobs, start, tmp_path):
 def test_workers_share_take_over_cancel_and_delete(jobs, start, stuck, tmp_path, monkeypatch):
     monkeypatch.setenv("ALIGNER_JOB_NICENESS", "3")
     first = stuck()
-    # What kills in the middle of submitting leave: a job that is not queued, and a folder that is no job.
-    (tmp_path / "home/jobs/queue.sqlite").unlink()
+    # A kill in the middle of submitting leaves a folder that is no job.
     (leftover := tmp_path / "home/jobs" / ("0" * 32)).mkdir()
     os.utime(leftover, (0, 0))
     workers = [start("worker"), start("worker")]
-    jobs.wait(lambda: len(list(tmp_path.glob("home/jobs/workers/*"))) == 2 and jobs.get(first)["progress"])
+    jobs.wait(lambda: (tmp_path / "log").read_text().count("Waiting") == 2 and jobs.get(first)["progress"])
     [busy], [spare] = ([w for w in workers if bool(w.children()) == wanted] for wanted in (True, False))
     assert busy.children()[0].nice() == min(busy.nice() + 3, 19)
     assert not (busy.net_connections() or leftover.exists())
@@ -95,9 +94,7 @@ def test_workers_share_take_over_cancel_and_delete(jobs, start, stuck, tmp_path,
     assert "Traceback" not in (tmp_path / "log").read_text()
 
 
-@pytest.mark.parametrize(
-    ("earlier_starts", "runs"), [(0, supervisor.MAX_CRASHES), (supervisor.MAX_STARTS, 0)]
-)
+@pytest.mark.parametrize(("earlier_starts", "runs"), [(0, worker.MAX_CRASHES), (worker.MAX_STARTS, 0)])
 def test_a_job_that_keeps_dying_fails(jobs, tmp_path, monkeypatch, earlier_starts, runs):
     (dying := tmp_path / "python").write_text("#!/bin/sh\necho ran\nkill -9 $$\n")
     dying.chmod(0o700)
@@ -105,14 +102,14 @@ def test_a_job_that_keeps_dying_fails(jobs, tmp_path, monkeypatch, earlier_start
     job = store.load(jobs.submit("filter", corpus(1)))
     (job.folder / "starts").write_text("." * earlier_starts)
     (job.folder / "log").touch()
-    supervisor.supervise(job.id, Event())
+    worker.run_unless_taken(job, Event())
     assert jobs.get(job.id)["error"]["code"] == "crashed"
     assert (job.folder / "log").read_text().count("ran") == runs
 
 
 def test_a_failed_jobs_log_shows_where_but_quotes_no_text(jobs):
     script = (
-        "import sys; from aligner.app.jobs import process, tasks\n"
+        "import sys; from aligner.jobs.workers import process, tasks\n"
         "tasks.run_task = lambda *_: float(sys.argv[2]); process.main(sys.argv[1])"
     )
     job_id = jobs.submit("filter", corpus(1))

@@ -54,7 +54,7 @@ def client(serving, home):
 @pytest.fixture(scope="module")
 def new_job(client, home, write_alignment):
     """Makes a finished job that has the given links, without running the aligner."""
-    from aligner.jobs.store import OUTCOME, RECORD, Outcome, StoredJob, write_once
+    from aligner.jobs.store import OUTCOME, RECORD, Outcome, StoredJob, as_json
 
     def make(links, kind="align", target_lang="zh"):
         files = [{"name": name, "path": name} for name in ("source.txt", "target.txt")]
@@ -63,8 +63,8 @@ def new_job(client, home, write_alignment):
         folder.mkdir(parents=True)
         write_alignment(folder, links)
         summary = {"source_lang": "en", "target_lang": target_lang, "warnings": []}
-        write_once(folder / OUTCOME, Outcome(status="done", summary=summary))
-        write_once(folder / RECORD, job)
+        (folder / OUTCOME).write_bytes(as_json(Outcome(status="done", summary=summary)))
+        (folder / RECORD).write_bytes(as_json(job))
         return job.id
 
     return make

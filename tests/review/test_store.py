@@ -7,9 +7,10 @@ from dataclasses import replace
 
 import pytest
 
+from aligner.alignment.options import AlignOptions
 from aligner.errors import InputError
 from aligner.review.realign import MAX_ROWS, realigned, stretches
-from aligner.review.rows import Row, Sentence, Splice
+from aligner.review.rows import Row, RowSentence, Splice
 from aligner.review.store import FILE_NAME, FORMAT, load_rows, reviewed_alignment, save_edit
 from aligner.runtime.progress import silent
 
@@ -21,7 +22,7 @@ def rows(tmp_path, write_alignment):
 
 
 def test_an_edited_pair_loses_its_scores_even_if_the_caller_keeps_them(tmp_path, rows):
-    save_edit(tmp_path, 0, [Splice(1, 1, [replace(rows[1], source=[Sentence(1, "Cut \ud83d")])])])
+    save_edit(tmp_path, 0, [Splice(1, 1, [replace(rows[1], source=[RowSentence(1, "Cut \ud83d")])])])
     first, second, _ = reviewed_alignment(tmp_path).pairs
     assert (first.score, first.confidence) == (1.2, 0.8)
     assert (second.source, second.score, second.cosine, second.confidence) == ("Cut \ud83d", None, None, 0)
@@ -29,8 +30,8 @@ def test_an_edited_pair_loses_its_scores_even_if_the_caller_keeps_them(tmp_path,
 
 
 def test_split_added_and_deleted_sentences_are_numbered_afresh(tmp_path, rows):
-    split = replace(rows[0], source=[Sentence(0, "Room"), Sentence(0, "0.")], status="edited")
-    added = replace(rows[1], source=[Sentence(1, ""), Sentence(None, "Typed.")], status="edited")
+    split = replace(rows[0], source=[RowSentence(0, "Room"), RowSentence(0, "0.")], status="edited")
+    added = replace(rows[1], source=[RowSentence(1, ""), RowSentence(None, "Typed.")], status="edited")
     save_edit(tmp_path, 0, [Splice(0, 1, [split]), Splice(1, 1, [added])])
     alignment = reviewed_alignment(tmp_path)
     assert alignment.source_sentences == ["Room", "0.", "", "Typed.", "Room 2."]
@@ -58,11 +59,11 @@ def test_a_bad_edit_changes_nothing(tmp_path, rows, ranges, cause):
 def test_of_edits_to_one_revision_only_one_is_taken(tmp_path, rows):
     with ThreadPoolExecutor() as pool:
         tries = [pool.submit(save_edit, tmp_path, 0, [Splice(n, 1, [rows[n]])]) for n in range(3)]
-    assert [each.exception().status_code for each in tries if each.exception()] == [409, 409]
+    assert [each.exception().code for each in tries if each.exception()] == ["conflict"] * 2
 
 
 def test_rows_of_the_first_release_export_as_they_did(tmp_path, rows):
-    retyped = Row([Sentence(0, "Typed.")], rows[0].target, "edited", None, None, settled=False)
+    retyped = Row([RowSentence(0, "Typed.")], rows[0].target, "edited", None, None, settled=False)
     save_edit(tmp_path, 0, [Splice(0, 1, [retyped])])
     with closing(sqlite3.connect(tmp_path / FILE_NAME)) as database, database:
         database.execute("UPDATE rows SET body = json_remove(body, '$.corrected')")
@@ -84,8 +85,8 @@ def test_a_later_format_is_refused(tmp_path, rows):
 def book(length, changed, doubtful=()):
     return [
         Row(
-            [Sentence(n, f"room {n} is free.")],
-            [Sentence(n, f"{n} 是我的。")],
+            [RowSentence(n, f"room {n} is free.")],
+            [RowSentence(n, f"{n} 是我的。")],
             "confirmed" if n in changed else "auto",
             0.5 if n in doubtful else 0.99,
             None,
@@ -111,9 +112,9 @@ def test_many_changes_are_realigned_in_several_calls():
 @pytest.mark.usefixtures("use_tiny_encoder")
 def test_realigning_keeps_hand_made_links_and_scores_their_new_text():
     rows = book(6, {1})
-    rows[1] = replace(rows[1], source=[*rows[1].source, Sentence(None, "typed in.")])
-    rows[3] = replace(rows[3], target=[Sentence(3, "")], status="edited")
-    new = realigned(rows, range(6), {"source_lang": "en", "target_lang": "zh"}, silent).rows
+    rows[1] = replace(rows[1], source=[*rows[1].source, RowSentence(None, "typed in.")])
+    rows[3] = replace(rows[3], target=[RowSentence(3, "")], status="edited")
+    new = realigned(rows, range(6), AlignOptions(source_lang="en", target_lang="zh"), silent).rows
     kept = [row for row in new if row.status != "auto"]
     assert [row.sides for row in kept] == [rows[1].sides, rows[3].sides]
     assert kept[0].scores.score is not None

@@ -14,13 +14,13 @@ def serve(
     port: Annotated[int, Option(min=0, max=65535)] = 8000,
 ) -> None:
     """Serve the review page at /, and the HTTP API with Swagger UI at /docs."""
-    from importlib import import_module
-
     import uvicorn
 
-    import_module("aligner.app.guards.access").check_address(host)
-    grace = import_module("aligner.app.settings").ServiceSettings().grace_seconds
-    factory = "aligner.app.server:create_app"
+    from aligner.runtime.service import ServiceSettings
+
+    settings = ServiceSettings()
+    settings.check_address(host)
+    factory, grace = "aligner.app.server:create_app", settings.grace_seconds
     with _exiting_on_signals():
         uvicorn.run(factory, factory=True, host=host, port=port, ws="none", timeout_graceful_shutdown=grace)
 

@@ -1,6 +1,6 @@
 """The process that does one job, with its models. It yields to requests, and ends with its worker."""
 
-import json
+import logging
 import os
 import signal
 import sys
@@ -8,19 +8,22 @@ import time
 from pathlib import Path
 from threading import Thread
 
-from aligner.app.logs import keep_text_out_of_logs, log
 from aligner.errors import AlignerError
 from aligner.jobs import store
-from aligner.jobs.schemas import JobError
-from aligner.jobs.settings import JobSettings
+from aligner.jobs.schemas import JobError, JobProgress
 from aligner.jobs.store import Outcome, StoredJob
+from aligner.runtime.logs import keep_text_out_of_logs
 from aligner.runtime.progress import Progress
+from aligner.runtime.service import ServiceSettings
+from aligner.runtime.writing import written_whole
+
+log = logging.getLogger(__name__)
 
 _SECONDS_BETWEEN_REPORTS = 0.25
 
 
 def main(job_id: str) -> None:
-    os.nice(JobSettings().job_niceness)  # before any thread starts, since each has its own priority
+    os.nice(ServiceSettings().job_niceness)  # before any thread starts, since each has its own priority
     signal.signal(signal.SIGINT, signal.SIG_IGN)  # Ctrl-C is for the worker, which then stops this
     Thread(target=_exit_with_worker, daemon=True).start()
     keep_text_out_of_logs()
@@ -57,9 +60,8 @@ def _reporting(path: Path) -> Progress:
         nonlocal last_stage, last_time
         if stage != last_stage or done == total or time.monotonic() - last_time > _SECONDS_BETWEEN_REPORTS:
             last_stage, last_time = stage, time.monotonic()
-            partial = path.with_suffix(".partial")
-            partial.write_text(json.dumps({"stage": stage, "done": done, "total": total}))
-            partial.replace(path)
+            with written_whole(path) as file:
+                file.write(store.as_json(JobProgress(stage=stage, done=done, total=total)))
 
     return report
 
