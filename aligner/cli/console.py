@@ -2,7 +2,7 @@
 
 import sys
 import time
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 
 from aligner.runtime.progress import Progress
@@ -14,7 +14,12 @@ def say(message: str) -> None:
     print(message, file=sys.stderr)
 
 
-def say_caveats(rejected: int, warnings: Iterable[str]) -> None:
+def say_reasons(counts: Mapping[str, int]) -> None:
+    for reason, count in counts.items():
+        say(f"{count:>11,}  {reason}")
+
+
+def say_warnings(warnings: Iterable[str], rejected: int = 0) -> None:
     for warning in warnings:
         say(f"Warning: {warning}")
     if rejected:

@@ -1,4 +1,4 @@
-"""The `aligner` command. Each subcommand imports the library when it runs, so that --help is instant."""
+"""The `aligner` command. Only a subcommand that is called imports the library, so --help is instant."""
 
 import atexit
 import gc
@@ -24,31 +24,17 @@ from aligner.cli.commands import (
     translate,
     worker,
 )
-from aligner.cli.options.files import guarded
+from aligner.cli.registering import register
 from aligner.errors import AlignerError
 from aligner.version import VERSION
 
 # A traceback's local variables would show users' text.
 app = typer.Typer(no_args_is_help=True, add_completion=False, pretty_exceptions_enable=False)
 
-for command in (
-    align.align,
-    align.mine,
-    filter.filter,
-    filter.cut,
-    calibrate.calibrate,
-    lexicon.lexicon,
-    gold.evaluate,
-    gold.fit,
-    translate.translate,
-    finetune.finetune,
-    adapt.backtranslate,
-    adapt.select,
-    adapt.distill,
-    serve.serve,
-    worker.worker,
-):
-    app.command()(guarded(command))
+register(app, align.align, align.mine, filter.filter, filter.cut, calibrate.calibrate)
+register(app, lexicon.lexicon, gold.evaluate, gold.fit, translate.translate)
+register(app, finetune.finetune, adapt.backtranslate, adapt.select, finetune.distill)
+register(app, serve.serve, worker.worker)
 app.add_typer(models.app, name="models")
 app.add_typer(memory.app, name="memory")
 

@@ -7,7 +7,7 @@ from pathlib import Path
 
 import pytest
 import torch
-import typer
+from typer.testing import CliRunner
 
 import aligner
 from aligner import (
@@ -97,7 +97,7 @@ OPTIONS = {
     "models remove": "",
     "models pull": "--all --no-encoder",
     "finetune": f"{CORPUS} {TRAINING} --seed --base --synthetic --batch-tokens --weight-decay --dropout "
-    "--patience --average --prompt --random-weights",
+    "--patience --average --prompt --random-weights --no-random-weights",
     "backtranslate": f"{DOCUMENT} {OUTPUT} --model --threshold --rule --settings",
     "select": f"{CORPUS} {OUTPUT} --sample --best --lines",
     "distill": f"{DOCUMENT} {TRAINING} --seed --teacher",
@@ -148,13 +148,11 @@ def test_a_name_is_defined_where_the_manual_says(path, names):
 
 @pytest.mark.parametrize(("line", "options"), OPTIONS.items(), ids=OPTIONS)
 def test_a_command_has_its_options(line, options):
-    command = typer.main.get_command(app)
-    for word in line.split():
-        command = command.get_command(None, word)
-    assert command
-    assert set(options.split()) <= {
-        name for each in command.params for name in each.opts + each.secondary_opts
-    }
+    for option in options.split():
+        # An unknown option is refused before --help is looked at. One that takes a value takes the 1.
+        assert CliRunner().invoke(app, [*line.split(), "--help", option, "1"]).exit_code == 0, option
+    assert CliRunner().invoke(app, [*line.split(), "--help"]).exit_code == 0
+    assert CliRunner().invoke(app, [*line.split(), "--help", "--unknown"]).exit_code == 2
 
 
 def test_the_readme():

@@ -1,12 +1,14 @@
+from __future__ import annotations
+
 from collections.abc import Iterator
 from pathlib import Path
 from typing import TYPE_CHECKING, Annotated
 
 from typer import Option
 
+import aligner
 from aligner.cli.console import say, showing_progress
-from aligner.cli.options import common as options
-from aligner.cli.options import corpus as corpus_options
+from aligner.cli.options.common import Subset
 from aligner.cli.options.files import WRITTEN
 
 if TYPE_CHECKING:
@@ -14,32 +16,21 @@ if TYPE_CHECKING:
 
 
 def calibrate(
-    inputs: corpus_options.Inputs = None,
+    corpus: aligner.CorpusInput,
+    criteria: Annotated[aligner.Criteria, Subset(without=("threshold", "fast"))],
     output: Annotated[
         str,
         Option("--output", "-o", help="The settings file to write, for --settings.", show_default="stdout"),
         WRITTEN,
     ] = "-",
     sample: Annotated[int, Option(min=20, help="How many pairs to score where there are no labels.")] = 2000,
-    source_lang: options.SourceLang = None,
-    target_lang: options.TargetLang = None,
-    columns: corpus_options.Columns = None,
-    encoding: options.Encoding = None,
-    input_format: corpus_options.InputFormat = None,
-    settings: options.SettingsFile = None,
-    weights: options.WeightsText = None,
-    rule: options.RuleChanges = None,
-    bleu_model: options.BleuModel = None,
 ) -> None:
     """Find the weights and threshold for pairs labelled good or bad; without labels, a threshold."""
-    from aligner.cli.options.criteria import criteria_from
     from aligner.filtering import calibration
     from aligner.filtering.criteria_file import write_settings
     from aligner.formats.streams.writing import check_named_format
 
     check_named_format(output, ".json")  # now, and not only after the scoring
-    corpus = corpus_options.corpus_input(inputs, (source_lang, target_lang), encoding, input_format, columns)
-    criteria = criteria_from(settings, weights, None, rule, bleu_model)
     with showing_progress() as progress:
         result = calibration.calibrate(corpus, criteria, sample_size=sample, progress=progress)
     lines = _table(result) if isinstance(result, calibration.Labelled) else _suggestion(result)
@@ -48,7 +39,7 @@ def calibrate(
     write_settings(Path(output), result.criteria)
 
 
-def _table(result: "Labelled") -> Iterator[str]:
+def _table(result: Labelled) -> Iterator[str]:
     yield f"Fitted on {result.fitted_on:,} pairs; measured on {result.held_out:,} others, with the rules."
     yield f"{'':10}  bleu  cosine  manhattan  threshold  precision  recall     F1"
     for trial in result.trials:
@@ -62,7 +53,7 @@ def _table(result: "Labelled") -> Iterator[str]:
         yield "The settings from before did better on the held-out pairs: keep them, or label more pairs."
 
 
-def _suggestion(result: "Unlabelled") -> Iterator[str]:
+def _suggestion(result: Unlabelled) -> Iterator[str]:
     yield f"Found no labels, so set {result.scored:,} pairs that pass the rules against their shuffle."
     yield (
         f"A threshold of {result.criteria.threshold:g} keeps {result.corpus_share:.1%} of them, "

@@ -5,6 +5,7 @@ from typing import Annotated
 
 from typer import Argument, Option
 
+import aligner
 from aligner.cli.console import say, showing_progress
 from aligner.cli.options.files import READ, WRITTEN
 
@@ -14,10 +15,9 @@ def evaluate(
     gold: Annotated[Path, Argument(help="The right links, one a line: [0, 1]:[2]."), READ],
 ) -> None:
     """Score an alignment against gold links: strict precision, recall and F1."""
-    from aligner.alignment import evaluation
     from aligner.formats.gold import read_links
 
-    result = evaluation.evaluate(read_links(alignment), read_links(gold))
+    result = aligner.evaluate(read_links(alignment), read_links(gold))
     print(f"precision\t{result.precision:.4f}\nrecall\t{result.recall:.4f}\nf1\t{result.f1:.4f}")
 
 

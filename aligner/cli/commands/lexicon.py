@@ -1,39 +1,34 @@
+from __future__ import annotations
+
 from typing import Annotated
 
 from typer import Option
 
-from aligner.cli.console import say, say_caveats, showing_progress
-from aligner.cli.options import common as options
-from aligner.cli.options import corpus as corpus_options
+import aligner
+from aligner.cli.console import say, say_warnings, showing_progress
+from aligner.cli.options.common import Output, OutputFormat
+from aligner.cli.options.corpus import IncludeRejected
 
 
 def lexicon(
-    inputs: corpus_options.Inputs = None,
-    output: options.Output = "-",
+    given: aligner.CorpusInput,
+    output: Output = "-",
     min_count: Annotated[int, Option(min=1, help="Leave out entries that were seen less often.")] = 1,
     single_characters: Annotated[
         bool, Option("--single-characters", help="Also list one-character Chinese words.")
     ] = False,
-    include_rejected: corpus_options.IncludeRejected = False,
-    source_lang: options.SourceLang = None,
-    target_lang: options.TargetLang = None,
-    columns: corpus_options.Columns = None,
-    encoding: options.Encoding = None,
-    input_format: corpus_options.InputFormat = None,
-    output_format: options.OutputFormat = None,
+    include_rejected: IncludeRejected = False,
+    output_format: OutputFormat = None,
 ) -> None:
     """List the words that translate each other in aligned pairs, with counts."""
-    from aligner.alignment.lexicon import lexicon as build
     from aligner.formats import write_corpus
-    from aligner.pair import Pair
 
-    given = corpus_options.corpus_input(inputs, (source_lang, target_lang), encoding, input_format, columns)
     with (
         given.open() as corpus,
         write_corpus(output, fields=["count"], format=output_format) as writer,
         showing_progress() as progress,
     ):
-        found = build(
+        found = aligner.lexicon(
             corpus.pairs(),
             source_lang=corpus.source_lang,
             target_lang=corpus.target_lang,
@@ -42,11 +37,9 @@ def lexicon(
             include_rejected=include_rejected,
             progress=progress,
         )
+        languages = found.source_lang, found.target_lang
         for entry in found.entries:
-            writer.write(
-                Pair(entry.source, entry.target),
-                {"count": entry.occurrences},
-                languages=(found.source_lang, found.target_lang),
-            )
+            pair = aligner.Pair(entry.source, entry.target)
+            writer.write(pair, {"count": entry.occurrences}, languages=languages)
     say(f"{len(found.entries):,} entries")
-    say_caveats(found.rejected, corpus.warnings)
+    say_warnings(corpus.warnings, found.rejected)

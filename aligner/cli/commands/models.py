@@ -2,7 +2,9 @@ from typing import Annotated
 
 from typer import Argument, Context, Option, Typer
 
+import aligner
 from aligner.cli.console import say, showing_progress
+from aligner.cli.registering import register
 from aligner.errors import ModelUnavailableError
 
 app = Typer(help="List, promote, remove and pull models.")
@@ -16,13 +18,10 @@ def _list_by_default(context: Context) -> None:
         list_()
 
 
-@app.command("list")
 def list_() -> None:
     """List the translation models. A star marks the pairs that a model is the default for."""
-    from aligner.translation.translate import list_models
-
     rows = [("NAME", "PAIRS", "STATE")]
-    for model in list_models():
+    for model in aligner.list_models():
         pairs = " ".join(">".join(pair) + "*" * (pair in model.default_for) for pair in model.pairs)
         state = "ready" if model.converted else "not pulled"
         rows.append((model.name, pairs, f"fine-tuned from {model.base}" if model.base else state))
@@ -31,7 +30,6 @@ def list_() -> None:
         print(f"{name:{names}}  {pairs:{widest}}  {state}")
 
 
-@app.command()
 def promote(name: Name) -> None:
     """Make a model, fine-tuned or pretrained, the default for its pairs."""
     from aligner.translation.models import registry
@@ -40,7 +38,6 @@ def promote(name: Name) -> None:
     say(f"{name} is now the default for {pairs}.")
 
 
-@app.command()
 def remove(name: Name) -> None:
     """Delete a fine-tuned model."""
     from aligner.translation.models import registry
@@ -49,7 +46,6 @@ def remove(name: Name) -> None:
     say(f"Removed {name}.")
 
 
-@app.command()
 def pull(
     names: Annotated[list[str] | None, Argument(help="Translation models.", show_default=False)] = None,
     everything: Annotated[bool, Option("--all", help="Every model in the catalog.")] = False,
@@ -83,7 +79,6 @@ def pull(
 
 def _prepare_encoder() -> None:
     """The encoder, its truncated copies for aligning and for --fast, and the compiled kernels."""
-    from aligner.alignment.align import align
     from aligner.embedding.loading import first_layers, load_encoder
     from aligner.scoring.fitted.storage import shipped
 
@@ -91,4 +86,7 @@ def _prepare_encoder() -> None:
     for weights in map(shipped, ("alignment", "early")):
         if weights and weights.suits(encoder):
             first_layers(encoder, weights.depth)
-    align("It is raining. We will stay at home.", "下雨了。我们会待在家里。")
+    aligner.align("It is raining. We will stay at home.", "下雨了。我们会待在家里。")
+
+
+register(app, list_, promote, remove, pull)

@@ -1,37 +1,27 @@
 """Options of the commands that read a corpus."""
 
-from typing import TYPE_CHECKING, Annotated
+from __future__ import annotations
+
+from typing import Annotated
 
 from typer import Argument, Option
 
+import aligner
+from aligner.cli.options.common import Encoding, OutputFormat, SourceLang, TargetLang
 from aligner.cli.options.files import READ, WRITTEN
 
-if TYPE_CHECKING:
-    from aligner.formats.corpus_input import CorpusInput
-
-Inputs = Annotated[
-    list[str] | None,
-    Argument(help="A corpus, two line-aligned files, or several corpora of one shape.", show_default="stdin"),
-    READ,
-]
+CORPUS_HELP = "A corpus, two line-aligned files, or several corpora of one shape."
+Inputs = Annotated[list[str] | None, Argument(help=CORPUS_HELP, show_default="stdin"), READ]
 InputFormat = Annotated[
     str | None, Option(help="tsv, csv, jsonl, xlsx, tmx or xliff, where the name does not say.")
 ]
 Columns = Annotated[
     str | None, Option(help="The source's and the target's, by name or number: en,zh or 2,3.")
 ]
+_OUTPUT_HELP = "The file for the kept pairs, in the format of its extension. Twice for a file a language."
 Outputs = Annotated[
-    list[str] | None,
-    Option(
-        "--output",
-        "-o",
-        help="The file for the kept pairs, in the format of its extension. Twice for a file a language.",
-        show_default="stdout",
-    ),
-    WRITTEN,
+    list[str] | None, Option("--output", "-o", help=_OUTPUT_HELP, show_default="stdout"), WRITTEN
 ]
-Rejected = Annotated[str | None, Option(help="The file for the rejected pairs, with their reasons."), WRITTEN]
-Report = Annotated[str | None, Option(help="An HTML page of scores, reasons and samples."), WRITTEN]
 AllPairs = Annotated[
     bool,
     Option("--all", help="Write every pair to the output, with its scores and verdict, for `aligner cut`."),
@@ -42,13 +32,27 @@ IncludeRejected = Annotated[
 
 
 def corpus_input(
-    inputs: list[str] | None,
-    languages: tuple[str | None, str | None],
-    encoding: str | None,
-    format: str | None,
-    columns: str | None,
-) -> "CorpusInput":
-    from aligner.formats.corpus_input import CorpusInput
-
+    inputs: Inputs = None,
+    source_lang: SourceLang = None,
+    target_lang: TargetLang = None,
+    columns: Columns = None,
+    encoding: Encoding = None,
+    input_format: InputFormat = None,
+) -> aligner.CorpusInput:
     names = [name.strip() for name in columns.split(",")] if columns else None
-    return CorpusInput(inputs or "-", *languages, encoding, format, names)
+    return aligner.CorpusInput(inputs or "-", source_lang, target_lang, encoding, input_format, names)
+
+
+def corpus_output(
+    output: Outputs = None,
+    rejected: Annotated[
+        str | None, Option(help="The file for the rejected pairs, with their reasons."), WRITTEN
+    ] = None,
+    report: Annotated[
+        str | None, Option(help="An HTML page of scores, reasons and samples."), WRITTEN
+    ] = None,
+    scores: Annotated[bool, Option("--scores", help="Add the scores to the kept pairs.")] = False,
+    all_pairs: AllPairs = False,
+    output_format: OutputFormat = None,
+) -> aligner.CorpusOutput:
+    return aligner.CorpusOutput(output or "-", rejected, report, output_format, scores, all_pairs)

@@ -3,10 +3,9 @@
 An option that names files says so in its type: `Annotated[str, Option(...), READ]`.
 """
 
-from collections.abc import Callable, Mapping
+from collections.abc import Mapping
 from enum import Enum, auto
-from functools import wraps
-from inspect import signature
+from inspect import Parameter
 from typing import Any
 
 
@@ -18,26 +17,18 @@ class FileRole(Enum):
 READ, WRITTEN = FileRole.READ, FileRole.WRITTEN
 
 
-def guarded(command: Callable[..., None]) -> Callable[..., None]:
-    parameters = signature(command).parameters
+def guard(flags: Mapping[str, Parameter], values: Mapping[str, Any]) -> None:
+    from aligner.formats.streams.writing import refuse_overwriting
+    from aligner.runtime.paths import STANDARD_STREAM, as_paths
+    from aligner.runtime.settings import current_settings
 
-    def named(role: FileRole, arguments: Mapping[str, Any]) -> list[Any]:
-        values = (
-            value
-            for name, value in arguments.items()
-            if value and role in getattr(parameters[name].annotation, "__metadata__", ())
-        )
-        return [path for value in values for path in (value if isinstance(value, list) else [value])]
-
-    @wraps(command)
-    def run(**arguments: Any) -> None:
-        from aligner.formats.streams.writing import refuse_overwriting
-        from aligner.runtime.paths import STANDARD_STREAM
-        from aligner.runtime.settings import current_settings
-
-        # A shell may have redirected the standard streams, and a variable may name weights to read.
-        inputs = [STANDARD_STREAM, current_settings().fitted, *named(READ, arguments)]
-        refuse_overwriting(filter(None, inputs), [STANDARD_STREAM, *named(WRITTEN, arguments)])
-        command(**arguments)
-
-    return run
+    # A shell may have redirected the standard streams, and a variable may name weights to read.
+    files: dict[FileRole, list[Any]] = {
+        READ: [STANDARD_STREAM, current_settings().fitted],
+        WRITTEN: [STANDARD_STREAM],
+    }
+    for name, flag in flags.items():
+        for role, paths in files.items():
+            if values[name] and role in getattr(flag.annotation, "__metadata__", ()):
+                paths += as_paths(values[name])
+    refuse_overwriting(filter(None, files[READ]), files[WRITTEN])
