@@ -31,13 +31,12 @@ class Int8Backend:
         device = hardware.device()
         # One batch to a core beats all cores on one batch, most of all on a busy machine.
         self.workers, self.batch_tokens = (hardware.cores(), 512) if device == "cpu" else (2, 8192)
-        self._model = ctranslate2.Encoder(
-            str(folder),
-            device=device,
-            compute_type="int8" if device == "cpu" else "auto",
-            inter_threads=self.workers,
-            intra_threads=1,
-        )
+        compute_type = "int8" if device == "cpu" else "auto"
+        with hardware.fastest_instructions():
+            self._model = ctranslate2.Encoder(
+                str(folder), device, compute_type=compute_type, inter_threads=self.workers, intra_threads=1
+            )
+            self._model.forward_batch([[0]])
         self._pooled, self._dense = pooled, dense
 
     def run(self, batch: list[list[int]]) -> tuple[Floats, Sequence[Floats]]:

@@ -66,7 +66,7 @@ class Batcher:
         return waiting.outputs
 
     def _run_next(self) -> None:
-        """The work that is due first, filled up with that nearest to it in length: padding costs time."""
+        """Run the rows that are due first, with others of like length, since padding costs time."""
         batch: list[_Waiting] = []
         with self._lock:
             by_due = sorted(self._waiting, key=lambda each: each.due)

@@ -40,7 +40,7 @@ class Encoder:
     tokenizer: Tokenizer
     frame: Frame
     backend: Backend
-    # Of ordinary text in many languages: what all vectors share, and so tells nothing.
+    # The means over ordinary text in many languages. All vectors share them, so they carry no meaning.
     token_mean: Floats = field(default_factory=lambda: np.zeros(1, np.float32))
     sentence_mean: Floats = field(default_factory=lambda: np.zeros(1, np.float32))
 

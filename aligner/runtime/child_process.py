@@ -6,15 +6,15 @@ import pickle
 import subprocess
 import sys
 import traceback
+from collections.abc import Callable
 from contextlib import suppress
 from logging.handlers import QueueHandler
-from pkgutil import resolve_name
 from threading import Thread
 from typing import BinaryIO
 
 
-def call_in_child(function: str, *arguments: object) -> None:
-    """`function` is "module:name". What it logs is logged here, and what it raises is raised here."""
+def call_in_child(function: Callable[[], object]) -> None:
+    """`function` is pickled. What it logs is logged here, and what it raises is raised here."""
     command = [sys.executable, "-P", "-m", __name__]
     # In a session of its own, the child gets no Ctrl-C to print a traceback for. It ends with its input.
     with subprocess.Popen(
@@ -22,7 +22,7 @@ def call_in_child(function: str, *arguments: object) -> None:
     ) as child:
         assert child.stdin and child.stdout
         with suppress(BrokenPipeError, EOFError):
-            pickle.dump((function, arguments), child.stdin)
+            pickle.dump(function, child.stdin)
             child.stdin.flush()
             while isinstance(message := pickle.load(child.stdout), logging.LogRecord):
                 logger = logging.getLogger(message.name)
@@ -51,10 +51,10 @@ def _answer_parent() -> None:
     logger.addHandler(parent)
     logger.setLevel(logging.INFO)
     logger.propagate = False
-    function, arguments = pickle.load(sys.stdin.buffer)
+    function = pickle.load(sys.stdin.buffer)
     Thread(target=_end_with_input, daemon=True).start()
     try:
-        resolve_name(function)(*arguments)
+        function()
     except Exception as error:
         parent.enqueue(_portable(error))
     else:

@@ -12,6 +12,7 @@ from typing import Any, TypeVar
 from urllib.parse import urlsplit
 
 from aligner.errors import AlignerError, InputError
+from aligner.runtime.environment import default_variable
 from aligner.runtime.settings import current_settings
 
 Item = TypeVar("Item")
@@ -42,7 +43,7 @@ def ordered_map(
     if address is None:
         yield from ((item, function(input_of(item))) for item in items)
         return
-    with _connected(address) as ray:
+    with default_variable("RAY_USAGE_STATS_ENABLED", "0"), _connected(address) as ray:
         chosen = current_settings()
         cpus = chosen.threads or min([_CPUS_A_WORKER, *_node_cpus(ray)])
         if cpus > max(_node_cpus(ray), default=cpus):
@@ -91,7 +92,6 @@ def _node_cpus(ray: Any) -> list[int]:
 def _connected(address: str) -> Iterator[Any]:
     if address != "auto":
         _knock(address)
-    os.environ.setdefault("RAY_USAGE_STATS_ENABLED", "0")
     try:
         import ray
     except ImportError:

@@ -3,7 +3,7 @@
 import ctypes
 import logging
 import os
-from contextlib import suppress
+from contextlib import AbstractContextManager, suppress
 from functools import cache
 from importlib import metadata
 
@@ -12,16 +12,22 @@ import numpy as np
 
 from aligner.errors import ModelUnavailableError
 from aligner.runtime.child_process import call_in_child
+from aligner.runtime.environment import default_variable
 from aligner.runtime.settings import current_settings
 
 log = logging.getLogger(__name__)
 
 _CUBLAS, _CUBLAS_PACKAGE = "libcublas.so.12", "nvidia-cublas-cu12"
 
-# CTranslate2 uses AVX-512 only when this variable asks, because early processors slow down for it.
-# From Ice Lake and Zen 4 on they do not, and the encoder gains a seventh.
-if "AVX512_ICL" in np.show_config("dicts").get("SIMD Extensions", {}).get("found", ()):
-    os.environ.setdefault("CT2_FORCE_CPU_ISA", "AVX512")
+
+def fastest_instructions() -> AbstractContextManager[None]:
+    """For a model's first batch, which is when CTranslate2 chooses the instructions for the whole process.
+
+    It uses AVX-512 only when asked, because early processors slow down for it.
+    From Ice Lake and Zen 4 on they do not, and the encoder gains a seventh.
+    """
+    is_recent = "AVX512_ICL" in np.show_config("dicts").get("SIMD Extensions", {}).get("found", ())
+    return default_variable("CT2_FORCE_CPU_ISA", "AVX512" if is_recent else None)
 
 
 def device() -> str:
@@ -61,7 +67,7 @@ def _cuda_obstacle() -> str | None:
         obstacle = f"cuBLAS 12 is missing. Install it with `pip install {_CUBLAS_PACKAGE}`"
     else:
         try:
-            call_in_child(f"{__name__}:_try_cuda")  # a failure inside CUDA can abort its process
+            call_in_child(_try_cuda)  # a failure inside CUDA can abort its process
             return None
         except (OSError, RuntimeError, ValueError) as error:
             obstacle = f"a trial on the GPU failed ({error}). Check its driver and its free memory"

@@ -10,18 +10,16 @@ import numpy as np
 from aligner.arrays import Floats, normalized
 from aligner.embedding.loading import load_encoder
 from aligner.errors import InputError
-from aligner.filtering.corpus import SHARD_SIZE
-from aligner.filtering.pairs import LANGUAGE_SAMPLE
+from aligner.filtering.corpus import SHARD_SIZE, survey
+from aligner.filtering.criteria import Criteria
 from aligner.formats import Record, write_corpus
 from aligner.formats.corpus_input import CorpusInput, CorpusLike
-from aligner.formats.record import peek
 from aligner.formats.streams.writing import refuse_overwriting
-from aligner.pair import UsablePairs, sides_of
+from aligner.pair import UsablePairs
 from aligner.runtime.paths import StrPath, as_paths
 from aligner.runtime.progress import Progress, silent
 from aligner.text.languages.codes import base_language
 from aligner.text.languages.detection import detect
-from aligner.text.languages.resolving import resolve
 from aligner.training.data.synthetic import Text, distinct_sentences
 
 _NEIGHBOURS = 10
@@ -76,13 +74,11 @@ def select(
     refuse_overwriting(corpus.files, as_paths(output))
     sentences = distinct_sentences(sample, None, "sample")
     with corpus.open() as opened:
-        head, opened.records = peek(opened.records, LANGUAGE_SAMPLE)
-        sides = sides_of([record.sound_pair for record in head])
-        source, target = map(resolve, (opened.source_lang, opened.target_lang), sides)
-        opened.source_lang, opened.target_lang = source.code, target.code  # TMX and XLIFF need them
+        _, judge, _ = survey(opened, Criteria(), encoder)  # TMX and XLIFF need the languages
+        languages = opened.source_lang or judge.source_lang, opened.target_lang or judge.target_lang
         usable = UsablePairs(include_rejected)
         records = (record for record in opened.records if usable.admits(record.sound_pair))
-        side = "target" if base_language(detect(sentences)) == base_language(target.canonical) else "source"
+        side = "target" if base_language(detect(sentences)) == base_language(judge.target_lang) else "source"
         with write_corpus(output, like=opened, format=format) as writer:
             nearest: list[tuple[float, int, Record]] = []
             total = 0
@@ -92,7 +88,7 @@ def select(
                 progress("Comparing", total, None)
             for _, _, record in sorted(nearest, key=lambda entry: -entry[1]):
                 writer.write(record)
-    return Selected(source.code, target.code, len(nearest), total, side, usable.rejected, opened.warnings)
+    return Selected(*languages, len(nearest), total, side, usable.rejected, opened.warnings)
 
 
 def _scored(records: Iterator[Record], domain: Domain, side: str) -> Iterator[tuple[float, Record]]:

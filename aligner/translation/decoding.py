@@ -13,72 +13,72 @@ from aligner.text.sentences.splitting import join_sentences
 from aligner.translation.chinese import tidy_chinese
 from aligner.translation.layout import split_to_fit
 from aligner.translation.models.engine import Engine
+from aligner.translation.protection.forcing import Decoded
 from aligner.translation.protection.guards import FEW_WORDS, vet
 from aligner.translation.protection.masking import PLACEHOLDER, has_words, mask
+from aligner.translation.protection.spans import Protected, Span, plain
 
 # Models saw few longer sentences in training, and drop clauses from them.
 _LONGEST_INPUT_TOKENS = 100
 _SECOND_TRY = "translating again"
 
 
-class _Part(NamedTuple):
+class _Output(NamedTuple):
     text: str
     is_translated: bool
 
 
 @dataclass(frozen=True)
-class Run:
+class Decoding:
     engine: Engine
     prompt: str
     target: str
     beam_size: int
     progress: Progress
 
-    def translate_sentences(self, sentences: list[str]) -> tuple[dict[str, str], list[str]]:
-        """Each sentence's translation, and the sentences in which some of the source had to stay."""
+    def translate_sentences(self, sentences: list[Protected]) -> dict[Protected, Decoded]:
         can_read = cache(self.engine.tokenizer.can_read)
-        translations, untranslated = self._translate_masked(sentences, can_read, "translating")
+        done = self._translate_masked(sentences, can_read, "translating")
         # A changed number reads well and misleads. Behind a placeholder, it cannot change.
         if wrong := [
-            sentence for sentence in sentences if numbers_disagree(sentence, translations[sentence])
+            each for each in done if numbers_disagree(_terms_apart(each), _terms_apart(done[each].text))
         ]:
-            again, failed = self._translate_masked(
+            done |= self._translate_masked(
                 wrong, lambda word: can_read(word) and not any(map(str.isdigit, word)), _SECOND_TRY
             )
-            translations |= again
-            untranslated = [sentence for sentence in untranslated if sentence not in again] + failed
-        return translations, untranslated
+        return done
 
     def _translate_masked(
-        self, sentences: list[str], can_read: Callable[[str], bool], stage: str
-    ) -> tuple[dict[str, str], list[str]]:
+        self, sentences: list[Protected], can_read: Callable[[str], bool], stage: str
+    ) -> dict[Protected, Decoded]:
         masks = {sentence: mask(sentence, can_read) for sentence in sentences}
         pieces = {masked.text: split_to_fit(masked.text, self._fits) for masked in masks.values()}
         done = self._decode([piece for each in pieces.values() for piece in each], stage)
 
-        translations, untranslated = {}, []
+        translations = {}
         for sentence, masked in masks.items():
             parts = [part for piece in pieces[masked.text] for part in done[piece]]
             joined = join_sentences(part.text for part in parts)
             if base_language(self.target) == "zh":
                 joined = tidy_chinese(joined, self.target)
-            is_translated = masked.is_all_fixed or any(part.is_translated for part in parts)
-            translations[sentence] = masked.restore(joined) if is_translated else sentence
-            if not is_translated or any(has_words(part.text) and not part.is_translated for part in parts):
-                untranslated.append(sentence)
-        return translations, untranslated
+            if masked.is_only_terms or any(part.is_translated for part in parts):
+                has_failed = any(has_words(part.text) and not part.is_translated for part in parts)
+                translations[sentence] = Decoded(masked.restore(joined), has_failed)
+            else:
+                translations[sentence] = Decoded(sentence, has_failed=True)
+        return translations
 
     def _fits(self, text: str) -> bool:
         return len(self.engine.tokenizer.tokenize(text)) <= _LONGEST_INPUT_TOKENS
 
-    def _decode(self, pieces: list[str], stage: str) -> dict[str, list[_Part]]:
+    def _decode(self, pieces: list[str], stage: str) -> dict[str, list[_Output]]:
         """A piece whose output is unsound is translated in smaller parts, or in the end stays as it is."""
-        done = {piece: [_Part(piece, is_translated=False)] for piece in pieces}
+        done = {piece: [_Output(piece, is_translated=False)] for piece in pieces}
         wanted = list(filter(has_words, done))
         retries: dict[str, list[str]] = {}
         for count, output in enumerate(self.engine.translate(wanted, self.prompt, self.beam_size), 1):
             if sound := vet(output.source, output.text, is_complete=output.is_complete):
-                done[output.source] = [_Part(sound, is_translated=True)]
+                done[output.source] = [_Output(sound, is_translated=True)]
             elif len(smaller := _cut_up(output.source)) > 1:
                 retries[output.source] = smaller
             self.progress(stage, count, len(wanted))
@@ -87,6 +87,11 @@ class Run:
             for piece, smaller in retries.items():
                 done[piece] = [part for each in smaller for part in again[each]]
         return done
+
+
+def _terms_apart(text: Protected) -> str:
+    """So that a number and the term beside it, such as 3 and 千克, are not read as one number."""
+    return plain(f"|{part.raw}|" if isinstance(part, Span) and part.is_term else part for part in text)
 
 
 def _cut_up(piece: str) -> list[str]:

@@ -8,7 +8,7 @@ from aligner.memory.lookup import DEFAULT_MATCHES, MAX_MATCHES, Choice, Lookup, 
 from aligner.runtime.progress import Progress, silent
 from aligner.text.languages.codes import UNDETERMINED, canonical
 from aligner.text.sentences.splitting import split_sentences
-from aligner.translation.decoding import Run
+from aligner.translation.decoding import Decoding
 from aligner.translation.draft import Draft
 from aligner.translation.glossary import Glossary, Terms
 from aligner.translation.models.catalog import Model
@@ -16,6 +16,7 @@ from aligner.translation.models.conversion import converted_folder
 from aligner.translation.models.engine import load
 from aligner.translation.models.registry import all_models, choose, default_names, models_for
 from aligner.translation.protection.forcing import translate_with_terms
+from aligner.translation.protection.spans import plain
 from aligner.translation.recall import Recall, recognised_language
 from aligner.translation.results import Translation
 from aligner.translation.source_language import detect_among
@@ -137,7 +138,7 @@ def _recalled(
 def _complete(
     draft: Draft, name: str | None, beam_size: int, progress: Progress
 ) -> tuple[str | None, str | None]:
-    """Gives the model's name, and a warning if it was missed. Exact matches are returned without it."""
+    """Translate what the memory lacks. Returns the model's name, and a warning if no model could run."""
     chosen = None
     try:
         chosen, _ = choose([], draft.source, draft.target, name)
@@ -156,11 +157,13 @@ def _run_model(draft: Draft, chosen: Model, beam_size: int, progress: Progress) 
     if not (wanted := draft.wanted()):
         return
     others = [other.name for other in models_for(draft.source, draft.target) if other.name != chosen.name]
-    run = Run(load(chosen, progress, others), chosen.targets[draft.target], draft.target, beam_size, progress)
-    translations, draft.failed = translate_with_terms(run.translate_sentences, wanted, draft.glossary)
-    failed = set(draft.failed)
-    for sentence, translation in translations.items():
-        draft.put(sentence, translation, "untranslated" if sentence in failed else "model")
+    engine = load(chosen, progress, others)
+    decoding = Decoding(engine, chosen.targets[draft.target], draft.target, beam_size, progress)
+    for sentence, output in translate_with_terms(
+        decoding.translate_sentences, wanted, draft.glossary
+    ).items():
+        draft.put(sentence, plain(output.text), "untranslated" if output.has_failed else "model")
+    draft.failed = [sentence for sentence in wanted if draft.origins[sentence] == "untranslated"]
 
 
 def _as_list(text: str | list[str]) -> list[str]:

@@ -117,7 +117,7 @@ def test_a_kernel_runs_with_no_folder_to_keep_it_in(monkeypatch):
 
 def test_pulling_prepares_all_that_works_offline(run, monkeypatch):
     built = []
-    monkeypatch.setattr(loading, "_truncated", {})
+    monkeypatch.setattr(loading, "loaded", lambda key, load, *_: load())
     monkeypatch.setattr(loading, "build_once", lambda folder, build: built.append(build_once(folder, build)))
     monkeypatch.setattr(identifier, "prepare", Mock())
     monkeypatch.setattr("aligner.alignment.align.align", Mock())

@@ -1,11 +1,15 @@
 """The tiny Marian model, fine-tuned, converted and served."""
 
 import json
+import os
+import random
 import shutil
 from itertools import product
 
+import numpy as np
 import pytest
 import torch
+import transformers
 from aligner.app.server import create_app
 from fastapi.testclient import TestClient
 from safetensors.torch import load_file
@@ -17,6 +21,7 @@ from aligner.errors import InputError, ModelUnavailableError
 from aligner.pair import Pair
 from aligner.training.finetune import finetune
 from aligner.training.options import TrainingOptions
+from aligner.training.workspace import discard_unfinished, workspace
 from aligner.translation.models.registry import all_models, find
 from aligner.translation.translate import translate
 
@@ -235,3 +240,28 @@ def test_refusals(arguments, message):
 def test_a_parent_that_cannot_be_downloaded(base):
     with pytest.raises(ModelUnavailableError, match=f"{base} cannot be downloaded"):
         train(base=base)
+
+
+def process_state():
+    seeds = random.getstate(), np.random.get_state()[1].tolist(), torch.get_rng_state().tolist()
+    talk = transformers.logging.get_verbosity(), transformers.logging.is_progress_bar_enabled()
+    return seeds, talk, torch.get_num_threads(), dict(os.environ)
+
+
+def test_tuples_are_trained_on_and_the_callers_process_stays_as_it_was():
+    torch.set_num_threads(2)
+    before = process_state()
+    rows = [(pair.source, pair.target) for pair in CHINESE]
+    result = finetune([*rows, ("Alone", " ")], name="pets", options=TrainingOptions(steps=1), origin="job 7")
+    assert process_state() == before
+    assert (result.source_lang, result.target_lang, find("pets").origin) == ("en", "zh", "job 7")
+    assert "1 with an empty side" in result.report.training["pairs_left_out"]
+
+
+def test_a_discarded_run_frees_its_name(home):
+    with pytest.raises(KeyboardInterrupt), workspace("pets", "recipe", overwrite=False) as folder:
+        discard_unfinished("pets")
+        raise KeyboardInterrupt
+    assert folder.exists()  # it was in use
+    discard_unfinished("pets")
+    assert not folder.exists()

@@ -7,6 +7,7 @@ from aligner.translation.chinese import tidy_chinese
 from aligner.translation.layout import lay_out, split_to_fit
 from aligner.translation.protection.guards import vet
 from aligner.translation.protection.masking import mask
+from aligner.translation.protection.spans import plain
 
 LONG = "The committee met on Monday to discuss the budget for the coming year with them."
 
@@ -123,19 +124,19 @@ def test_chinese(text, lang, expected):
     ],
 )
 def test_what_the_model_is_shown(sentence, shown):
-    assert mask(sentence, str.isascii).text == shown
+    assert mask((sentence,), str.isascii).text == shown
 
 
 def test_a_stop_follows_a_placeholder_with_no_space():
-    assert mask("See <b>this</b>.", str.isascii).restore("Siehe X1 das X2 .").endswith("das </b>.")
+    assert plain(mask(("See <b>this</b>.",), str.isascii).restore("Siehe X1 das X2 .")).endswith("das </b>.")
 
 
 @seeded
 @given(texts)
 def test_masking_loses_nothing(text):
-    masked = mask(text, str.isascii)
+    masked = mask((text,), str.isascii)
     assert masked.text.isascii()
-    assert unspaced(masked.restore(masked.text)) == unspaced(text)
+    assert unspaced(plain(masked.restore(masked.text))) == unspaced(text)
 
 
 @seeded

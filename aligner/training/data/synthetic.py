@@ -50,7 +50,7 @@ class Assignment:
 
     @contextmanager
     def translated(self, progress: Progress) -> Iterator[list[Pair]]:
-        """Without those that the model fails on. They are kept on disk until the block ends well."""
+        """The pairs that the model could make. They stay on disk until the block ends without an error."""
         recipe = converted_folder(self.model), self.source, self.target
         checkpoints = Checkpoints(list[Pair], STANDARD_STREAM, recipe, self.sentences)
         shards = (

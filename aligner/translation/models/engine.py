@@ -5,13 +5,13 @@ from collections.abc import Callable, Iterator, Sequence
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, nullcontext
 from pathlib import Path
-from threading import Lock
 from typing import NamedTuple
 
 import ctranslate2
 
 from aligner.errors import AlignerError, ModelUnavailableError
-from aligner.runtime.hardware import cores, device
+from aligner.runtime.hardware import cores, device, fastest_instructions
+from aligner.runtime.loaded_models import loaded
 from aligner.runtime.model_cache import naming_damage, one_line
 from aligner.runtime.progress import Progress
 from aligner.translation.models.catalog import Model
@@ -29,9 +29,6 @@ _MOST_WORKERS = 8
 # The search ends once beam size times this many outputs are complete. A fine-tuned model is so sure of
 # itself that its other beams are junk, which can all end before the right output does.
 _FINE_TUNED_PATIENCE = 2
-
-_engines: dict[Path, "Engine"] = {}
-_locks: dict[Path, Lock] = {}
 
 
 class Output(NamedTuple):
@@ -52,10 +49,11 @@ class Engine:
         self._suppressed = [[PAD]] if self._is_target_closed and PAD in vocabulary else None
         # Decoding steps are too small to share between threads: one batch a core is faster.
         self._workers = min(cores(), _MOST_WORKERS) if device() == "cpu" else 1
-        with _naming("model.bin or config.json"):
+        with _naming("model.bin or config.json"), fastest_instructions():
             self._translator = ctranslate2.Translator(
                 str(folder), device(), inter_threads=self._workers, intra_threads=cores() // self._workers
             )
+            self._translator.translate_batch([[END]], beam_size=1, max_decoding_length=1)
 
     def translate(self, texts: Sequence[str], prompt: str, beam_size: int) -> Iterator[Output]:
         """The texts' outputs, in no particular order."""
@@ -95,24 +93,23 @@ class Engine:
 
 
 def load(model: Model, progress: Progress, alternatives: Sequence[str]) -> Engine:
-    """Once for each model, under its own lock. A failure is not remembered: the next call tries again."""
     folder = converted_folder(model)
-    for removed in [loaded for loaded in list(_engines) if not loaded.is_dir()]:
-        _engines.pop(removed, None)
-    with _stopping_afterwards(progress) as report, _locks.setdefault(folder, Lock()):
-        if folder not in _engines:
-            try:
-                convert_once(model, report)
-                with nullcontext() if model.folder else naming_damage(folder):
-                    _engines[folder] = Engine(folder, _patience(model))
-            except Exception as error:  # the hub's client, the converter and the runtime share no error class
-                raise ModelUnavailableError(_advice(model, error, alternatives)) from error
-        return _engines[folder]
+
+    def start() -> Engine:
+        try:
+            convert_once(model, report)
+            with nullcontext() if model.folder else naming_damage(folder):
+                return Engine(folder, _patience(model))
+        except Exception as error:  # the hub's client, the converter and the runtime share no error class
+            raise ModelUnavailableError(_advice(model, error, alternatives)) from error
+
+    with _stopping_afterwards(progress) as report:
+        return loaded(folder, start)
 
 
 @contextmanager
 def _stopping_afterwards(progress: Progress) -> Iterator[Progress]:
-    """`progress` raises to stop its caller's work. A conversion serves later callers, so it ends first."""
+    """Put off a cancellation that `progress` raises until the block ends: others need the conversion."""
     stops: list[Exception] = []
 
     def report(stage: str, done: int, total: int | None) -> None:

@@ -1,15 +1,14 @@
-"""What a model would lose or garble goes round it: markup, URLs, emoji and unreadable characters."""
+"""A model is shown placeholders for protected spans, and for URLs, emoji and what else it would garble."""
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from dataclasses import dataclass
 
 import regex
 
+from aligner.translation.protection.spans import Part, Protected, Span
+
 # Models copy such a name through, and treat it as a noun.
 PLACEHOLDER = regex.compile(r"(X[0-9]+)")
-
-# Text between these two noncharacters is in the target language already, and gets a placeholder to itself.
-FIXED_START, FIXED_END = "\ufdd0", "\ufdd1"
 
 _EMOJI = (
     r"[\p{Extended_Pictographic}\p{Emoji_Modifier}\p{Regional_Indicator}][\u200d\ufe0f\U000e0020-\U000e007f]*"
@@ -28,8 +27,7 @@ _CODE = (
 _WORD_CHARACTER = r"[[\w\p{N}\p{S}{}\\]--[\p{Han}\p{Hiragana}\p{Katakana}\p{Extended_Pictographic}]]"
 NOT_PROSE = regex.compile(f"{_URL}|{_EMAIL}|{_CODE}")
 _UNIT = regex.compile(
-    rf"(?V1)(?P<fixed>{FIXED_START}[^{FIXED_START}{FIXED_END}]*{FIXED_END})"
-    rf"|(?P<verbatim>{NOT_PROSE.pattern}|{_EMOJI}|\p{{Cs}})"
+    rf"(?V1)(?P<verbatim>{NOT_PROSE.pattern}|{_EMOJI}|\p{{Cs}})"
     rf"|[0-9]+(?:[.,:][0-9]+)+|(?:(?!{_CODE}){_WORD_CHARACTER})+|\S"
 )
 # Tokenizers flatten 10² to 102; and a run this long is a hash or a key, not a word.
@@ -44,41 +42,37 @@ class Masked:
     lead: str
     text: str  # what the model is shown
     trail: str
-    hidden: dict[str, str]
+    hidden: dict[str, list[Part]]  # what each placeholder stands for
 
     @property
-    def is_all_fixed(self) -> bool:
-        return any(FIXED_START in each for each in self.hidden.values()) and not has_words(self.text)
+    def is_only_terms(self) -> bool:
+        parts = (part for each in self.hidden.values() for part in each)
+        return any(isinstance(part, Span) and part.is_term for part in parts) and not has_words(self.text)
 
-    def restore(self, translation: str) -> str:
-        translation = _SPACE_BEFORE_STOP.sub(r"\1", translation)
-        return self.lead + PLACEHOLDER.sub(lambda found: self.hidden[found[0]], translation) + self.trail
+    def restore(self, translation: str) -> Protected:
+        pieces = PLACEHOLDER.split(_SPACE_BEFORE_STOP.sub(r"\1", translation))
+        return self.lead, *(part for piece in pieces for part in self.hidden.get(piece, [piece])), self.trail
 
 
-def mask(sentence: str, can_read: Callable[[str], bool]) -> Masked:
-    lead = _matched(_LEAD, sentence)
-    trail = _matched(_TRAIL, sentence[len(lead) :])
-    core = sentence[len(lead) : len(sentence) - len(trail)]
-
+def mask(sentence: Protected, can_read: Callable[[str], bool]) -> Masked:
+    """Neighbouring spans share a placeholder, unless a space parts a term from the other."""
+    parts = list(sentence)
+    lead, parts[0] = _split_off(_LEAD, parts[0])
+    trail, parts[-1] = _split_off(_TRAIL, parts[-1])
     shown: list[str] = []
-    spans: list[tuple[int, int]] = []
-    is_hiding, follows_fixed, end = False, False, 0
-    for unit in _UNIT.finditer(core):
-        word = unit[0]
-        must_hide = bool(unit["fixed"] or unit["verbatim"] or _FRAGILE.search(word))
-        if not must_hide and not can_read(word):
-            word = word.translate(_PLAIN_PUNCTUATION)
-            must_hide = not can_read(word)
-        gap, end = core[end : unit.start()], unit.end()
-        if must_hide and is_hiding and not (gap and (unit["fixed"] or follows_fixed)):
-            spans[-1] = (spans[-1][0], end)
-        elif must_hide:
-            spans.append(unit.span())
-            shown += [gap or " " * bool(shown and shown[-1][-1].isalnum()), f"X{len(spans)}"]
+    hidden: dict[str, list[Part]] = {}
+    previous: Part = ""
+    for gap, unit in _units(parts):
+        if isinstance(unit, str) and not can_read(unit):
+            unit = simpler if can_read(simpler := unit.translate(_PLAIN_PUNCTUATION)) else Span(unit)
+        if isinstance(unit, str):
+            shown += [gap or " " * (isinstance(previous, Span) and unit[0].isalnum()), unit]
+        elif isinstance(previous, Span) and not (gap and (unit.is_term or previous.is_term)):
+            hidden[shown[-1]] += [gap, unit]
         else:
-            shown += [gap or " " * (is_hiding and word[0].isalnum()), word]
-        is_hiding, follows_fixed = must_hide, bool(unit["fixed"])
-    hidden = {f"X{number}": core[slice(*span)] for number, span in enumerate(spans, 1)}
+            shown += [gap or " " * bool(shown and shown[-1][-1].isalnum()), f"X{len(hidden) + 1}"]
+            hidden[shown[-1]] = [unit]
+        previous = unit
     return Masked(lead, "".join(shown), trail, hidden)
 
 
@@ -87,6 +81,24 @@ def has_words(text: str) -> bool:
     return bool(_LETTER.search(PLACEHOLDER.sub("", text)))
 
 
-def _matched(pattern: regex.Pattern[str], text: str) -> str:
-    found = pattern.match(text)
-    return found[0] if found else ""
+def _units(parts: list[Part]) -> Iterator[tuple[str, Part]]:
+    """Each word, mark or span, with the white space before it."""
+    gap = ""
+    for part in parts:
+        if isinstance(part, Span):
+            yield gap, part
+            gap = ""
+            continue
+        end = 0
+        for unit in _UNIT.finditer(part):
+            is_protected = unit["verbatim"] or _FRAGILE.search(unit[0])
+            yield part[end : unit.start()], Span(unit[0]) if is_protected else unit[0]
+            end = unit.end()
+        gap = part[end:]
+
+
+def _split_off(edge: regex.Pattern[str], part: Part) -> tuple[str, Part]:
+    """What the pattern matches at one end of the part, and the rest."""
+    if isinstance(part, str) and (found := edge.match(part)):
+        return found[0], part[: found.start()] + part[found.end() :]
+    return "", part
