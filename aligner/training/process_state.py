@@ -6,12 +6,13 @@ import platform
 import random
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
+from logging import ERROR
 
 import numpy as np
 import torch
 from transformers import logging
 
-from aligner.runtime.hardware import cores
+from aligner.runtime.hardware import cores, torch_device
 
 _M_TRIM_THRESHOLD, _M_MMAP_THRESHOLD, _M_MMAP_MAX = -1, -3, -4
 _KEEPING_FREED_MEMORY = {_M_MMAP_MAX: 0, _M_TRIM_THRESHOLD: 2**31 - 1}
@@ -22,15 +23,15 @@ _SETTLED = {_M_MMAP_MAX: 65536, _M_MMAP_THRESHOLD: 2**25, _M_TRIM_THRESHOLD: 2**
 
 @contextmanager
 def set_up_for_training() -> Iterator[None]:
-    used_gpus = range(torch.cuda.device_count()) if torch.cuda.is_initialized() else ()
-    with ExitStack() as restoring, torch.random.fork_rng(used_gpus):
+    gpus = range(torch.cuda.device_count() if torch_device() == "cuda" else 0)
+    with ExitStack() as restoring, torch.random.fork_rng(gpus):
         restoring.callback(random.setstate, random.getstate())
         restoring.callback(np.random.set_state, np.random.get_state())
         restoring.callback(_remove_variables_other_than, set(os.environ))
         restoring.callback(torch.set_num_threads, torch.get_num_threads())
         torch.set_num_threads(cores())
         restoring.callback(logging.set_verbosity, logging.get_verbosity())
-        logging.set_verbosity(logging.ERROR)
+        logging.set_verbosity(ERROR)
         if logging.is_progress_bar_enabled():
             restoring.callback(logging.enable_progress_bar)
             logging.disable_progress_bar()  # type: ignore[no-untyped-call]

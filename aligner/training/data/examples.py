@@ -12,6 +12,7 @@ from aligner.pair import Pair
 from aligner.training.data.vocabulary import Vocabulary
 from aligner.translation.models.tokenizer import END, UNKNOWN
 from aligner.translation.protection.masking import PLACEHOLDER, mask
+from aligner.translation.protection.spans import plain
 
 LONGEST_TOKENS = 256
 IGNORED = -100
@@ -47,11 +48,11 @@ def _as_served(
     pair: Pair, can_read: Callable[[str], bool], can_write: Callable[[str], bool]
 ) -> tuple[str, str]:
     """Serving hides URLs and the like behind placeholders. So does training, where both sides have them."""
-    source, target = mask(pair.source, can_read), mask(pair.target, can_write)
-    names = {text: name for name, text in source.hidden.items()}
-    if sorted(names) != sorted(target.hidden.values()):
+    source, target = mask((pair.source,), can_read), mask((pair.target,), can_write)
+    names = {plain(parts): name for name, parts in source.hidden.items()}
+    if sorted(names) != sorted(map(plain, target.hidden.values())):
         return pair.source, pair.target
-    return source.text, PLACEHOLDER.sub(lambda found: names[target.hidden[found[0]]], target.text)
+    return source.text, PLACEHOLDER.sub(lambda found: names[plain(target.hidden[found[0]])], target.text)
 
 
 def placeholder_lessons(pairs: Sequence[Pair]) -> list[Pair]:
