@@ -25,8 +25,7 @@ FORMAT = 2
 _TABLE = """CREATE TABLE verdicts (
     number INTEGER PRIMARY KEY, threshold, objections, score, bleu, cosine, manhattan, source, target
 )"""
-_THRESHOLD = "ifnull(:threshold, threshold)"  # where none is asked for, each pair keeps its own
-_VERDICT = f"{_THRESHOLD}, objections, score, bleu, cosine, manhattan"
+_VERDICT = "ifnull(:threshold, threshold), objections, score, bleu, cosine, manhattan"
 
 
 class VerdictWriter(Sink):
@@ -58,23 +57,24 @@ def opened(folder: Path) -> closing[sqlite3.Connection]:
 
 
 def verdicts(database: sqlite3.Connection, threshold: float | None) -> Iterator[Verdict]:
-    """In the corpus's order."""
+    """In the corpus's order. Without a `threshold`, each pair keeps its own."""
     for row in database.execute(f"SELECT {_VERDICT} FROM verdicts ORDER BY number", {"threshold": threshold}):
         yield verdict_of(*row)
 
 
 def fill_report(report: ReportBuilder, database: sqlite3.Connection, threshold: float | None) -> None:
     """To be quick on a million pairs, it counts like verdicts at once and offers only likely samples."""
-    is_low, values = f"score < {_THRESHOLD}", {"threshold": threshold, "width": report.bar_width}
-    alike = f"objections, {is_low}, CAST(score / :width + {EDGE} AS INTEGER)"
+    cut = "threshold" if threshold is None else ":threshold"
+    values = {"threshold": threshold, "width": report.bar_width}
+    alike = f"objections, score < {cut}, CAST(score / :width + {EDGE} AS INTEGER)"
     combinations = set()
-    for count, *row in database.execute(
-        f"SELECT count(*), {_VERDICT} FROM verdicts GROUP BY {alike}", values
-    ):
+    # A report shows no parts of a score. Without them, the index alone answers this query.
+    groups = f"SELECT count(*), {cut}, objections, score, 0, 0, 0 FROM verdicts GROUP BY {alike}"
+    for count, *row in database.execute(groups, values):
         report.count(verdict_of(*row), count)
         combinations.add(row[1])
     for objections in combinations:
-        near = [f"AND NOT {is_low} ORDER BY score", f"AND {is_low} ORDER BY score DESC"]
+        near = [f"AND score >= {cut} ORDER BY score", f"AND score < {cut} ORDER BY score DESC"]
         for choice in ["ORDER BY score DESC"] if objections else near:
             for number, source, target, *row in database.execute(
                 f"SELECT number, source, target, {_VERDICT} FROM verdicts "

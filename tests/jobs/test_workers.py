@@ -107,6 +107,15 @@ def test_a_job_that_keeps_dying_fails(jobs, tmp_path, monkeypatch, earlier_start
     assert (job.folder / "log").read_text().count("ran") == runs
 
 
+def test_a_job_that_cannot_be_started_holds_up_no_other(jobs, monkeypatch):
+    broken, sound = (store.load(jobs.submit("filter", corpus(1))) for _ in range(2))
+    (broken.folder / "starts").mkdir()
+    monkeypatch.setattr(worker, "_RETRY_SECONDS", 0.01)
+    monkeypatch.setattr(worker, "_run_process", lambda job, *_: job.end(store.Outcome(status="done")))
+    with worker.working_in_background():
+        jobs.until(sound.id, "done")
+
+
 def test_a_failed_jobs_log_shows_where_but_quotes_no_text(jobs):
     script = (
         "import sys; from aligner.jobs.workers import process, tasks\n"
