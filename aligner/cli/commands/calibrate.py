@@ -7,7 +7,7 @@ from typing import TYPE_CHECKING, Annotated
 from typer import Option
 
 import aligner
-from aligner.cli.console import say, showing_progress
+from aligner.cli.console import say, say_warnings, showing_progress
 from aligner.cli.options.common import Subset
 from aligner.cli.options.files import WRITTEN
 
@@ -36,6 +36,7 @@ def calibrate(
     lines = _table(result) if isinstance(result, calibration.Labelled) else _suggestion(result)
     (say if output == "-" else print)("\n".join(lines))
     say(f"Signature: {result.signature}")
+    say_warnings(result.warnings)
     write_settings(Path(output), result.criteria)
 
 

@@ -8,7 +8,7 @@ from typer import Argument, Option, Typer
 import aligner
 from aligner.cli.console import say, say_warnings, showing_progress
 from aligner.cli.options.common import Output, OutputFormat
-from aligner.cli.options.corpus import IncludeRejected, Inputs
+from aligner.cli.options.corpus import IncludeRejected
 from aligner.cli.registering import register
 from aligner.errors import InputError
 
@@ -24,14 +24,14 @@ Language = Annotated[str | None, Option(help="A BCP 47 code.")]
 def import_(
     name: Name,
     corpus: aligner.CorpusInput,
-    inputs: Inputs = None,
     job: Annotated[str | None, Option(help="A finished job's id, in place of files.")] = None,
     include_rejected: IncludeRejected = False,
 ) -> None:
     """Add a TMX, another corpus or a job's pairs to a memory, which is created if need be."""
-    if job and (inputs or corpus.source_lang or corpus.target_lang):
+    has_inputs = corpus.paths != "-"
+    if job and (has_inputs or corpus.source_lang or corpus.target_lang):
         raise InputError("a job brings its own pairs and languages: give --job alone")
-    if not job and not inputs and ("." in name and Path(name).is_file()):
+    if not job and not has_inputs and ("." in name and Path(name).is_file()):
         raise InputError(f"give the memory's name first: aligner memory import NAME {name}")
     with showing_progress() as progress:
         if job:
