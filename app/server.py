@@ -12,7 +12,7 @@ from aligner.alignment.align import align
 from aligner.errors import AlignerError
 from aligner.jobs.workers.worker import working_in_background
 from aligner.runtime.logs import keep_text_out_of_logs
-from aligner.runtime.service import ServiceSettings
+from aligner.runtime.settings import ServiceSettings
 from aligner.version import VERSION
 
 from .errors import add_error_handlers

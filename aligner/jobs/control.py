@@ -12,12 +12,12 @@ from aligner.errors import ConflictError, InputError, NotFoundError, QueueFullEr
 from aligner.formats.streams.reading import MAX_DOCUMENT_BYTES
 from aligner.jobs import store
 from aligner.jobs.finetuning import discard_checkpoints
+from aligner.jobs.locks import holding, is_held
 from aligner.jobs.options import checked_options
 from aligner.jobs.schemas import Kind
 from aligner.jobs.store import Outcome, StoredJob, Upload
 from aligner.jobs.uploads import IncomingFile, save_uploads, shown_name
-from aligner.runtime.locks import holding, is_held
-from aligner.runtime.service import ServiceSettings
+from aligner.runtime.settings import ServiceSettings
 from aligner.runtime.writing import write_once
 
 _STOP_SECONDS = 10

@@ -11,8 +11,8 @@ from typing import Any
 from pydantic import BaseModel
 
 from aligner.errors import ConflictError, NotFoundError
+from aligner.jobs.locks import is_held
 from aligner.jobs.schemas import Ending, Job, JobError, JobProgress, Kind
-from aligner.runtime.locks import is_held
 from aligner.runtime.settings import current_settings
 from aligner.runtime.writing import write_once
 from aligner.validation import Model, changed

@@ -16,8 +16,8 @@ from aligner.filtering.report import sample_texts
 from aligner.formats import Record
 from aligner.jobs import verdicts
 from aligner.jobs.inputs import corpus_of
+from aligner.jobs.locks import holding
 from aligner.jobs.store import OUTCOME, Outcome, StoredJob, as_json
-from aligner.runtime.locks import holding
 from aligner.runtime.writing import written_whole
 from aligner.text.languages.codes import canonical
 

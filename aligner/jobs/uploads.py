@@ -10,7 +10,7 @@ from typing import BinaryIO, Protocol
 from aligner.errors import AlignerError
 from aligner.formats.streams.unpacking import check_unpacked
 from aligner.runtime.paths import extension
-from aligner.runtime.service import ServiceSettings
+from aligner.runtime.settings import ServiceSettings
 from aligner.runtime.writing import naming_full_disk
 
 _LONGEST_NAME = 200

@@ -4,7 +4,7 @@ from starlette.exceptions import HTTPException
 from starlette.requests import Request
 from starlette.types import ASGIApp, Receive, Scope, Send
 
-from aligner.runtime.service import NEEDS_KEY, as_ip_address, is_beyond_loopback
+from aligner.runtime.settings import NEEDS_KEY, as_ip_address, is_beyond_loopback
 
 from ..errors import refusal
 from .keys import check_key

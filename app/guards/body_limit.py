@@ -4,7 +4,7 @@ from starlette.exceptions import HTTPException
 from starlette.requests import Request
 from starlette.types import ASGIApp, Message, Receive, Scope, Send
 
-from aligner.runtime.service import ServiceSettings
+from aligner.runtime.settings import ServiceSettings
 
 from ..errors import refusal
 from .paths import path_of, takes_uploads

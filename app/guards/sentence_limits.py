@@ -4,7 +4,7 @@ from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass
 
 from aligner.errors import LimitError
-from aligner.runtime.service import ServiceSettings
+from aligner.runtime.settings import ServiceSettings
 from aligner.text.languages.resolving import resolve
 from aligner.text.sentences.splitting import split_sentences
 

@@ -7,7 +7,7 @@ from fastapi.testclient import TestClient
 from hypothesis import given, settings
 from hypothesis import strategies as st
 
-from aligner.runtime.service import ServiceSettings
+from aligner.runtime.settings import ServiceSettings
 
 JSON = {"Content-Type": "application/json"}
 PAIR = {"source": "One.", "target": "一。"}

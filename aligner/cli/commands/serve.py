@@ -16,7 +16,7 @@ def serve(
     """Serve the review page at /, and the HTTP API with Swagger UI at /docs."""
     import uvicorn
 
-    from aligner.runtime.service import ServiceSettings
+    from aligner.runtime.settings import ServiceSettings
 
     settings = ServiceSettings()
     settings.check_address(host)

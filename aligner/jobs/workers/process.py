@@ -14,7 +14,7 @@ from aligner.jobs.schemas import JobError, JobProgress
 from aligner.jobs.store import Outcome, StoredJob
 from aligner.runtime.logs import keep_text_out_of_logs
 from aligner.runtime.progress import Progress
-from aligner.runtime.service import ServiceSettings
+from aligner.runtime.settings import ServiceSettings
 from aligner.runtime.writing import written_whole
 
 log = logging.getLogger(__name__)

@@ -15,9 +15,9 @@ from threading import Event, Thread
 
 from aligner.jobs import store
 from aligner.jobs.finetuning import discard_checkpoints
+from aligner.jobs.locks import holding, is_held
 from aligner.jobs.schemas import JobError
 from aligner.jobs.store import Outcome, StoredJob
-from aligner.runtime.locks import holding, is_held
 
 log = logging.getLogger(__name__)
 
