@@ -50,7 +50,7 @@ def test_synthetic_pairs_leave_the_dev_set_as_it_is_and_cannot_leak_it(seed):
 
 
 def test_synthetic_pairs_that_run_the_other_way_are_refused():
-    with pytest.raises(InputError, match="synthetic corpus seem swapped"):
+    with pytest.raises(InputError, match="synthetic corpus, the columns look swapped"):
         prepare_data([Pair(ENGLISH, GERMAN)], None, "en", "de", 0, [Pair(GERMAN, ENGLISH)])
 
 
@@ -70,10 +70,10 @@ def test_chinese_targets_are_put_into_one_script(lang, expected):
         ([Pair("", "x")], None, ("en", "de"), "corpus holds no pair"),
         ([Pair(ENGLISH, GERMAN)], [], ("en", "de"), "dev set holds no pair"),
         ([Pair(ENGLISH, GERMAN)], None, ("en", "de"), "No pair is left"),
-        ([Pair(GERMAN, ENGLISH)], None, ("en", "de"), "corpus seem swapped: it reads as de to en"),
-        ([Pair(ENGLISH, GERMAN)], [Pair(GERMAN, ENGLISH)], (None, None), "dev set seem swapped"),
-        ([Pair(ENGLISH, ENGLISH)], None, (None, None), "Both sides of the corpus seem to be in en"),
-        ([Pair("1", "2")], None, (None, None), "Cannot tell the languages"),
+        ([Pair(GERMAN, ENGLISH)], None, ("en", "de"), "in the corpus, the columns look swapped"),
+        ([Pair(ENGLISH, GERMAN)], [Pair(GERMAN, ENGLISH)], (None, None), "dev set, the columns look swapped"),
+        ([Pair(ENGLISH, ENGLISH)], None, (None, None), "reads as en to en"),
+        ([Pair("1", "2")], None, (None, None), "reads as und to und"),
     ],
 )
 def test_refusals(pairs, dev, langs, message):

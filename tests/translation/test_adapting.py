@@ -127,7 +127,10 @@ def test_a_resumed_distillation_translates_nothing_twice(monkeypatch):
         ({"text": ["", "12"]}, "holds no sentence"),
         ({"text": "猫在睡觉。我们读书。"}, "reads as zh, which is the language to translate it into"),
         ({"options": TrainingOptions(decoder_layers=2)}, "the decoder has 1"),
-        ({"dev": [Pair("猫在睡觉。", "The cat and the dog are sleeping.")]}, "dev set seem swapped"),
+        (
+            {"dev": [Pair("猫在睡觉。", "The cat and the dog are sleeping.")]},
+            "dev set, the columns look swapped",
+        ),
     ],
 )
 def test_distillation_refuses_before_it_translates(arguments, message, monkeypatch):
