@@ -1,3 +1,4 @@
+import os
 import shutil
 import subprocess
 import sys
@@ -163,3 +164,25 @@ def test_a_caller_who_leaves_does_not_discard_the_conversion(empty_cache):
     assert to_chinese("Title", progress=lambda *report: reports.append(report)) == "标题"
     assert reports == [("translating", 1, 1)]
     assert empty_cache.is_dir()
+
+
+def test_the_instruction_set_is_chosen_while_the_model_loads_and_leaves_no_variable(hub):
+    """CTranslate2 refuses an unknown one, but only if it reads the variable while that is set."""
+    script = (
+        "import os; from aligner.runtime import hardware\n"
+        "from aligner.runtime.environment import default_variable\n"
+        "hardware.fastest_instructions = lambda: default_variable('CT2_FORCE_CPU_ISA', 'NONSENSE')\n"
+        "from aligner import translate\n"
+        "try: translate('Title', source_lang='en', target_lang='zh')\n"
+        "finally: print('CT2_FORCE_CPU_ISA' in os.environ)"
+    )
+    to_chinese("Title")  # converts the model
+    variables = {name: value for name, value in os.environ.items() if name != "CT2_FORCE_CPU_ISA"}
+    done = subprocess.run(
+        [sys.executable, "-c", script],
+        env=variables | {"ALIGNER_DEVICE": "cpu"},
+        capture_output=True,
+        text=True,
+    )
+    assert "NONSENSE" in done.stderr
+    assert done.stdout == "False\n"

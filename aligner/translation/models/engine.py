@@ -21,7 +21,7 @@ from aligner.translation.models.conversion import (
     convert_once,
     converted_folder,
 )
-from aligner.translation.models.tokenizer import END, PAD, Tokenizer, detokenize
+from aligner.translation.models.tokenizer import END, PAD, UNKNOWN, Tokenizer, detokenize
 
 _VOCABULARY = "shared_vocabulary.json"
 _BATCH_TOKENS = 768
@@ -53,7 +53,8 @@ class Engine:
             self._translator = ctranslate2.Translator(
                 str(folder), device(), inter_threads=self._workers, intra_threads=cores() // self._workers
             )
-            self._translator.translate_batch([[END]], beam_size=1, max_decoding_length=1)
+            # An input with nothing before its end would not reach the model.
+            self._translator.translate_batch([[UNKNOWN, END]], beam_size=1, max_decoding_length=1)
 
     def translate(self, texts: Sequence[str], prompt: str, beam_size: int) -> Iterator[Output]:
         """The texts' outputs, in no particular order."""
