@@ -33,9 +33,9 @@ from .scoring.fused import Weights as Weights
 from .training.backtranslation import BackTranslated as BackTranslated
 from .training.backtranslation import backtranslate as backtranslate
 from .training.distillation import distill as distill
-from .training.finetune import FineTuned as FineTuned
 from .training.finetune import finetune as finetune
 from .training.options import TrainingOptions as TrainingOptions
+from .training.results import FineTuned as FineTuned
 from .training.selection import Selected as Selected
 from .training.selection import select as select
 from .translation.glossary import Term as Term

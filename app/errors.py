@@ -17,7 +17,6 @@ from aligner.errors import (
     NotFoundError,
     QueueFullError,
 )
-from aligner.memory.parts import UnknownMemoryError
 from aligner.validation import describe_problems
 
 from .guards.paths import is_libretranslate, path_of
@@ -27,14 +26,13 @@ LIBRETRANSLATE_STATUSES = {401: 403, 413: 400, 422: 400, 503: 500}
 
 _STATUSES: dict[type[AlignerError], int] = {  # the first that fits an error counts
     NotFoundError: 404,
-    UnknownMemoryError: 404,
     ConflictError: 409,
     LimitError: 413,
     InputError: 422,
     QueueFullError: 429,
     ModelUnavailableError: 503,
 }
-_CODES = {404: NotFoundError.code, 413: LimitError.code, 422: InputError.code}
+_CODES = {413: LimitError.code, 422: InputError.code}
 
 
 def add_error_handlers(app: FastAPI) -> None:

@@ -9,6 +9,7 @@ from fastapi import FastAPI
 from fastapi_offline import FastAPIOffline
 
 from aligner.alignment.align import align
+from aligner.embedding.loading import load_encoder
 from aligner.errors import AlignerError
 from aligner.jobs.workers.worker import working_in_background
 from aligner.runtime.logs import keep_text_out_of_logs
@@ -60,19 +61,20 @@ def create_app() -> FastAPI:
 
 @asynccontextmanager
 async def _lifespan(app: FastAPI) -> AsyncIterator[None]:
-    Thread(target=_warm_up, args=[app.state.ready], daemon=True).start()
+    Thread(target=_warm_up, args=[app], daemon=True).start()
     with working_in_background() if app.state.settings.worker else nullcontext():
         yield
 
 
-def _warm_up(ready: Event) -> None:
+def _warm_up(app: FastAPI) -> None:
     """A first alignment loads the encoder and the compiled kernels. Requests that need them wait for it."""
     while True:
         try:
             align(**ALIGN_EXAMPLES["document"]["value"])
+            app.state.encoder = load_encoder()  # a model stays in memory while something refers to it
             break
         except Exception as error:  # such as a download that broke off; no user's text is in this one
             log.error("The encoder did not load: %s", error, exc_info=not isinstance(error, AlignerError))
             time.sleep(_RETRY_SECONDS)
-    ready.set()
+    app.state.ready.set()
     log.info("The encoder is ready.")

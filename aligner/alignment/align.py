@@ -2,6 +2,7 @@
 
 from collections.abc import Iterable, Sequence
 from contextlib import ExitStack, nullcontext
+from functools import partial, update_wrapper
 from pathlib import Path
 from typing import Unpack
 
@@ -78,32 +79,15 @@ def align(
         source_offsets=documents[0].offsets,
         target_offsets=documents[1].offsets,
         pairs=pairs,
-        stats=_stats(documents, pairs, options),
+        stats=AlignmentStats.of(
+            pairs, [each.sentences for each in documents], _warnings(documents, pairs, options)
+        ),
         signature=judge.signature("gloss" if is_gloss else "translations", name),
     ).narrowed(accepted_only=options.accepted_only, min_confidence=options.min_confidence)
 
 
-def mine(
-    source: Text,
-    target: Text,
-    criteria: Criteria | None = None,
-    *,
-    source_translation: Sequence[str] | None = None,
-    target_translation: Sequence[str] | None = None,
-    encoder: str | None = None,
-    progress: Progress = silent,
-    **changes: Unpack[AlignChanges],
-) -> Alignment:
-    """The accepted one-to-one pairs of two comparable texts, in any order."""
-    return align(
-        source,
-        target,
-        changed(AlignOptions, criteria, {**changes, "mode": "mine"}),
-        source_translation=source_translation,
-        target_translation=target_translation,
-        encoder=encoder,
-        progress=progress,
-    )
+mine = update_wrapper(partial(align, mode="mine"), align, assigned=["__module__"])
+mine.__doc__ = "The accepted one-to-one pairs of two comparable texts, in any order."
 
 
 def _mined(
@@ -178,7 +162,7 @@ def _in_reading_order(found: list[Found]) -> list[Found]:
     return sorted(found, key=places.__getitem__)
 
 
-def _stats(documents: Sequence[Document], pairs: list[AlignedPair], options: AlignOptions) -> AlignmentStats:
+def _warnings(documents: Sequence[Document], pairs: list[AlignedPair], options: AlignOptions) -> list[str]:
     linked = [pair for pair in pairs if all(pair.link)]
     counts = [len(document.filled) for document in documents]
     used = [sum(len(pair.link[side]) for pair in linked) for side in (0, 1)]
@@ -189,7 +173,5 @@ def _stats(documents: Sequence[Document], pairs: list[AlignedPair], options: Ali
         warnings.append(
             "Few sentences have a counterpart: the documents seem unrelated. For comparable text, use mining."
         )
-    if swapped := swap_warning(sides_of(linked), options.source_lang, options.target_lang):
-        warnings.append(swapped)
-    accepted = sum(pair.accepted for pair in pairs)
-    return AlignmentStats(len(pairs), accepted, counts[0] - used[0], counts[1] - used[1], 0, warnings)
+    swapped = swap_warning(sides_of(linked), options.source_lang, options.target_lang)
+    return [*warnings, swapped] if swapped else warnings

@@ -38,12 +38,8 @@ class Document:
             after_blank = [not previous.strip() for previous in ["", *texts][: len(texts)]]
             return cls(language, texts, after_blank, None, translations or ())
         found = split_sentences(text, language.canonical)
-        return cls(
-            language,
-            [sentence.text for sentence in found],
-            [sentence.starts_paragraph for sentence in found],
-            [(sentence.start, sentence.end) for sentence in found],
-        )
+        sentences, opens = [each.text for each in found], [each.starts_paragraph for each in found]
+        return cls(language, sentences, opens, [(each.start, each.end) for each in found])
 
     @property
     def filled(self) -> dict[int, str]:

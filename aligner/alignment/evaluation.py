@@ -1,7 +1,8 @@
 """How well an alignment agrees with gold links."""
 
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import astuple, dataclass
+from operator import add
 from typing import Self
 
 from aligner.links import Link
@@ -17,12 +18,7 @@ class Evaluation:
     recalled: int = 0
 
     def __add__(self, other: Self) -> "Evaluation":
-        return Evaluation(
-            self.found + other.found,
-            self.right + other.right,
-            self.gold + other.gold,
-            self.recalled + other.recalled,
-        )
+        return Evaluation(*map(add, astuple(self), astuple(other)))
 
     @property
     def precision(self) -> float:

@@ -6,12 +6,8 @@ from pathlib import Path
 
 from aligner.alignment.align import align
 from aligner.alignment.document import Text
-from aligner.alignment.export import (
-    WriteAlignment,
-    alignment_writer,
-)
 from aligner.alignment.options import AlignOptions
-from aligner.alignment.results import Alignment, AlignmentStats
+from aligner.alignment.results import Alignment, AlignmentStats, WriteAlignment, alignment_writer
 from aligner.errors import InputError
 from aligner.formats import read_document, read_lines
 from aligner.formats.gold import read_links

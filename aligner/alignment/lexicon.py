@@ -16,7 +16,7 @@ from aligner.embedding.store import EmbeddingStore
 from aligner.formats.record import peek
 from aligner.pair import PairLike, UsablePairs, as_pairs, sides_of
 from aligner.runtime.progress import Progress, silent
-from aligner.text.languages.resolving import resolve
+from aligner.text.languages.resolving import resolve, swap_warning
 from aligner.text.words import word_spans
 
 _PAIRS_AT_ONCE = 1024
@@ -38,6 +38,7 @@ class Lexicon:
     target_lang: str
     entries: list[Entry]
     rejected: int  # pairs that were left out because they are marked as rejected
+    warnings: list[str]
 
 
 class _Units(NamedTuple):
@@ -64,6 +65,7 @@ def lexicon(
     usable = UsablePairs(include_rejected)
     sample, given = peek(filter(usable.admits, as_pairs(pairs)), _LANGUAGE_SAMPLE)
     languages = list(map(resolve, (source_lang, target_lang), sides_of(sample)))
+    swapped = swap_warning(sides_of(sample), source_lang, target_lang)
     langs = languages[0].canonical, languages[1].canonical
     spellings: defaultdict[tuple[str, str], Counter[tuple[str, str]]] = defaultdict(Counter)
     wanted, done = filter(_are_sentences, ((pair.source, pair.target) for pair in given)), 0
@@ -80,7 +82,9 @@ def lexicon(
     )
     frequent = (entry for entry in entries if entry.occurrences >= min_count)
     ranked = sorted(frequent, key=lambda entry: (-entry.occurrences, entry))
-    return Lexicon(languages[0].code, languages[1].code, ranked, usable.rejected)
+    return Lexicon(
+        languages[0].code, languages[1].code, ranked, usable.rejected, [swapped] if swapped else []
+    )
 
 
 def _are_sentences(texts: tuple[str, str]) -> bool:

@@ -4,6 +4,7 @@ from concurrent.futures import ThreadPoolExecutor
 from typing import Any
 
 import numpy as np
+from threadpoolctl import threadpool_limits
 
 from aligner.arrays import Floats, Ints
 from aligner.runtime import hardware
@@ -59,12 +60,12 @@ def _approximate(queries: Floats, vectors: Floats, count: int) -> tuple[Floats, 
     # FAISS is imported only here, because on macOS it aborts a process that also holds torch.
     import faiss
 
-    faiss.omp_set_num_threads(hardware.cores())
     lists = int(2 * len(vectors) ** 0.5)
     index: Any = faiss.index_factory(vectors.shape[1], f"IVF{lists},SQfp16", faiss.METRIC_INNER_PRODUCT)
     index.cp.max_points_per_centroid = 64
-    index.train(vectors)
-    index.add(vectors)
     index.nprobe = _LISTS_PROBED
-    cosines, indices = index.search(queries, count)
+    with threadpool_limits(hardware.cores(), "openmp"):
+        index.train(vectors)
+        index.add(vectors)
+        cosines, indices = index.search(queries, count)
     return cosines, indices

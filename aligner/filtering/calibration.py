@@ -46,8 +46,8 @@ class Calibration:
     criteria: Criteria
     source_lang: str
     target_lang: str
-    warnings: list[str]
     signature: str
+    warnings: list[str]
 
 
 @dataclass(frozen=True)
@@ -120,17 +120,17 @@ def _from_labels(
     alone = [trial(name, Weights(**{other: other == name for other in SIGNALS})) for name in SIGNALS]
     found = trial("fused", best_weights(parts[~held], good[~held], start.weights))
     before = start.threshold_for(has_translation=any(pair.has_translation for pair in pairs))
-    criteria = start.model_copy(update={"weights": found.weights, "threshold": found.threshold})
-    return Labelled(
-        criteria,
-        judge.source_lang,
-        judge.target_lang,
-        warnings,
-        replace(judge, criteria=criteria).signature(bleu_source(pairs)),
-        int((~held).sum()),
-        int(held.sum()),
-        [*alone, found, trial("before", start.weights, before)],
-    )
+    trials = [*alone, found, trial("before", start.weights, before)]
+    about = _about(judge, pairs, weights=found.weights, threshold=found.threshold)
+    return Labelled(*about, warnings, int((~held).sum()), int(held.sum()), trials)
+
+
+def _about(
+    judge: Judge, pairs: list[Pair], **found: Unpack[CriteriaChanges]
+) -> tuple[Criteria, str, str, str]:
+    """The new criteria, the languages and the signature."""
+    new = replace(judge, criteria=Criteria.of(judge.criteria, **found))
+    return new.criteria, new.source_lang, new.target_lang, new.signature(bleu_source(pairs))
 
 
 def _held_out(good: Flags) -> Flags:
@@ -144,15 +144,8 @@ def _held_out(good: Flags) -> Flags:
 
 def _parts(verdicts: Iterable[Verdict]) -> Floats:
     """A row of SIGNALS for each pair; NaN where a rule objects."""
-    return np.array(
-        [
-            [
-                getattr(verdict.scores, name) if set(verdict.reasons) <= {LOW_SCORE} else np.nan
-                for name in SIGNALS
-            ]
-            for verdict in verdicts
-        ]
-    )
+    passed = (verdict.scores if set(verdict.reasons) <= {LOW_SCORE} else None for verdict in verdicts)
+    return np.array([[getattr(scores, name, np.nan) for name in SIGNALS] for scores in passed])
 
 
 def _from_shuffle(judge: Judge, sample: list[Pair], warnings: list[str], progress: Progress) -> Unlabelled:
@@ -168,18 +161,8 @@ def _from_shuffle(judge: Judge, sample: list[Pair], warnings: list[str], progres
     scores = np.array([verdict.scores.score for verdict in verdicts if verdict.scores])
     own, noise = scores[: len(pairs)], scores[len(pairs) :]
     threshold = round(threshold_against_noise(own, noise), 4)
-    criteria = judge.criteria.model_copy(update={"threshold": threshold})
-    signature = replace(judge, criteria=criteria).signature(bleu_source(pairs))
-    return Unlabelled(
-        criteria,
-        judge.source_lang,
-        judge.target_lang,
-        warnings,
-        signature,
-        len(pairs),
-        float((own >= threshold).mean()),
-        float((noise >= threshold).mean()),
-    )
+    shares = float((own >= threshold).mean()), float((noise >= threshold).mean())
+    return Unlabelled(*_about(judge, pairs, threshold=threshold), warnings, len(pairs), *shares)
 
 
 def _shuffled(pairs: list[Pair]) -> list[Pair]:

@@ -1,7 +1,7 @@
 """Filtering a corpus of any size, in one streaming pass of shards."""
 
 import logging
-from collections.abc import Callable, Iterable, Iterator, Sequence
+from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack
 from dataclasses import dataclass
 from itertools import islice
@@ -10,7 +10,7 @@ from typing import Unpack
 from aligner.errors import InputError
 from aligner.filtering.criteria import Criteria, CriteriaChanges
 from aligner.filtering.judge import SCORE_FIELDS, Judge, Verdict, bleu_source
-from aligner.filtering.outputs import MALFORMED, CorpusFiltered, CorpusOutput, Sink, Sorter
+from aligner.filtering.outputs import MALFORMED, CorpusFiltered, CorpusOutput, OutputLike, Sink, Sorter
 from aligner.filtering.pairs import LANGUAGE_SAMPLE, Screened, judge_for
 from aligner.filtering.report import ReportBuilder
 from aligner.filtering.rules.duplicates import DuplicateIndex
@@ -29,7 +29,7 @@ SHARD_SIZE = 1000
 
 def filter_corpus(
     corpus: CorpusLike,
-    output: CorpusOutput | StrPath | Sequence[StrPath],
+    output: OutputLike,
     criteria: Criteria | None = None,
     *,
     rules_only: bool = False,
@@ -42,9 +42,11 @@ def filter_corpus(
 
     `rules_only` loads no encoder. `ray` is the address of a cluster that judges the shards.
     """
-    corpus = CorpusInput.of(corpus)
-    output = output if isinstance(output, CorpusOutput) else CorpusOutput(output)
-    criteria = Criteria.of(criteria, **changes)
+    corpus, output, criteria = (
+        CorpusInput.of(corpus),
+        CorpusOutput.of(output),
+        Criteria.of(criteria, **changes),
+    )
     output.check(corpus.files)
     if rules_only and output.scores:
         raise InputError("a run with the rules alone has no scores to write")
@@ -83,7 +85,7 @@ def judge_corpus(
 
         def within_shard(stage: str, done: int, fresh: int | None) -> None:
             if done != fresh:  # a shard's end is reported once it is saved
-                progress("Filtering", sink.tally.total + done, total)
+                progress("Filtering", sink.count + done, total)
 
         judged: Iterator[tuple[_Shard, list[Verdict], bool]]
         if result_file is None:
@@ -104,7 +106,7 @@ def judge_corpus(
             in_order = iter(shard.screened.verdicts(verdicts))
             for record in shard.records:
                 sink.add(record, MALFORMED if record.malformed else next(in_order))
-            progress("Filtering", sink.tally.total, total)
+            progress("Filtering", sink.count, total)
         sources = "+".join(sorted(bleu_sources)) or bleu_source([])
         result = sink.finish(judge.signature(sources if checkpoints else None), warnings, resumed)
     if checkpoints:

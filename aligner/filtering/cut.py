@@ -1,7 +1,7 @@
 """New verdicts from the scores that a file already holds."""
 
 import math
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from contextlib import ExitStack
 from dataclasses import replace
 
@@ -11,10 +11,10 @@ from aligner.errors import InputError
 from aligner.filtering.corpus import SHARD_SIZE, survey
 from aligner.filtering.criteria import Criteria
 from aligner.filtering.judge import LOW_SCORE, SCORE_FIELDS, Verdict
-from aligner.filtering.outputs import MALFORMED, CorpusFiltered, CorpusOutput, Sorter
+from aligner.filtering.outputs import MALFORMED, CorpusFiltered, CorpusOutput, OutputLike, Sorter
 from aligner.filtering.report import ReportBuilder, rule_reasons
 from aligner.filtering.rules.checks import is_blank
-from aligner.formats.corpus_input import CorpusInput
+from aligner.formats.corpus_input import CorpusInput, CorpusLike
 from aligner.formats.record import Record
 from aligner.runtime.progress import Progress, silent
 from aligner.scoring.fused import Scores, Weights
@@ -22,12 +22,12 @@ from aligner.version import VERSION
 
 
 def cut_corpus(
-    corpus: CorpusInput,
-    output: CorpusOutput,
+    corpus: CorpusLike,
+    output: OutputLike,
     *,
     threshold: float | None = None,
     best: int | None = None,
-    weights: Weights | None = None,
+    weights: Weights | Mapping[str, float] | None = None,
     progress: Progress = silent,
 ) -> CorpusFiltered:
     """Keep the pairs that reach `threshold`, and of those the `best`, in their order. Rule rejections stand.
@@ -38,7 +38,9 @@ def cut_corpus(
         raise InputError("say where to cut: give a threshold, or how many of the best pairs to keep")
     if (best is not None and best < 1) or (threshold is not None and not math.isfinite(threshold)):
         raise InputError("the threshold must be a finite number, and the number of pairs 1 or more")
+    corpus, output = CorpusInput.of(corpus), CorpusOutput.of(output)
     output.check(corpus.files)
+    weights = Criteria.of(weights=weights).weights if weights else None
     lowest, ties = -math.inf if threshold is None else threshold, math.inf
     if best is not None:
         lowest, ties = _lowest_of_best(corpus, weights, lowest, best, progress)

@@ -1,5 +1,6 @@
 """Where judged records go: the kept file, the rejected file and the report."""
 
+from collections import Counter
 from collections.abc import Iterable, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass
@@ -7,7 +8,7 @@ from typing import Literal
 
 from aligner.errors import InputError
 from aligner.filtering.judge import Verdict
-from aligner.filtering.pairs import FilterStats, Tally
+from aligner.filtering.pairs import FilterStats
 from aligner.filtering.report import ReportBuilder
 from aligner.formats import Corpus, Record, open_output, write_corpus
 from aligner.formats.corpus import names_corpus
@@ -28,6 +29,10 @@ class CorpusOutput:
     scores: bool = False  # kept pairs get their scores
     all_pairs: bool = False  # `paths` gets the rejected pairs too, each pair with its scores and verdict
 
+    @staticmethod
+    def of(given: "OutputLike") -> "CorpusOutput":
+        return given if isinstance(given, CorpusOutput) else CorpusOutput(given)
+
     @property
     def files(self) -> list[StrPath]:
         return as_paths(self.paths) + as_paths([path for path in (self.rejected, self.report) if path])
@@ -44,6 +49,9 @@ class CorpusOutput:
         refuse_overwriting(inputs, self.files)
 
 
+OutputLike = CorpusOutput | StrPath | Sequence[StrPath]
+
+
 @dataclass(frozen=True)
 class CorpusFiltered:
     source_lang: str | None
@@ -52,19 +60,25 @@ class CorpusFiltered:
     signature: str
     resumed: int = 0  # verdicts taken over from an interrupted run
 
+    @property
+    def warnings(self) -> list[str]:
+        return self.stats.warnings
+
 
 class Sink:
     """Takes a corpus's records with their verdicts, in order, and counts them."""
 
     def __init__(self, corpus: Corpus) -> None:
-        self.tally = Tally()
+        self.count = 0
+        self._reasons: Counter[tuple[str, ...]] = Counter()
         self._corpus = corpus
 
     def add(self, record: Record, verdict: Verdict) -> None:
-        self.tally.add(verdict)
+        self.count += 1
+        self._reasons[verdict.reasons] += 1
 
     def finish(self, signature: str, warnings: Iterable[str] = (), resumed: int = 0) -> CorpusFiltered:
-        stats = self.tally.stats([*warnings, *self._corpus.warnings])
+        stats = FilterStats.of(self._reasons, [*warnings, *self._corpus.warnings])
         return CorpusFiltered(self._corpus.source_lang, self._corpus.target_lang, stats, signature, resumed)
 
 
@@ -118,7 +132,7 @@ class Sorter(Sink):
             part.add(record, verdict)
         if self._page:
             self._report.count(verdict)
-            self._report.offer(self.tally.total, record.pair, verdict)
+            self._report.offer(self.count, record.pair, verdict)
         super().add(record, verdict)
 
     def finish(self, signature: str, warnings: Iterable[str] = (), resumed: int = 0) -> CorpusFiltered:

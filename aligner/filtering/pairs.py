@@ -39,22 +39,14 @@ class FilterStats:
     reasons: dict[str, int]
     warnings: list[str]
 
-
-class Tally:
-    def __init__(self) -> None:
-        self.total = self._accepted = 0
-        self._reasons: Counter[str] = Counter()
-
-    def add(self, verdict: Verdict) -> None:
-        self.total += 1
-        if verdict.reasons:
-            self._reasons.update(verdict.reasons)
-        else:
-            self._accepted += 1
-
-    def stats(self, warnings: Iterable[str] = ()) -> FilterStats:
-        reasons = dict(self._reasons.most_common())
-        return FilterStats(self.total, self._accepted, self.total - self._accepted, reasons, list(warnings))
+    @classmethod
+    def of(cls, verdicts: Counter[tuple[str, ...]], warnings: Iterable[str]) -> Self:
+        """From the number of pairs that got each combination of reasons."""
+        reasons: Counter[str] = Counter()
+        for codes, count in verdicts.items():
+            reasons.update(dict.fromkeys(codes, count))
+        total, accepted = verdicts.total(), verdicts[()]
+        return cls(total, accepted, total - accepted, dict(reasons.most_common()), list(warnings))
 
 
 @dataclass(frozen=True, slots=True)
@@ -118,9 +110,6 @@ def filter_pairs(
     judge, warnings = judge_for(given[:LANGUAGE_SAMPLE], criteria, source_lang, target_lang, encoder)
     screened = Screened.of(given, DuplicateIndex(criteria.rules))
     verdicts = screened.verdicts(judge.verdicts(screened.fresh, progress))
-    tally = Tally()
-    for verdict in verdicts:
-        tally.add(verdict)
     return Filtered(
         source_lang or judge.source_lang,
         target_lang or judge.target_lang,
@@ -128,7 +117,7 @@ def filter_pairs(
             FilteredPair(index, pair.id, pair.source, pair.target, **verdict.fields())
             for index, (pair, verdict) in enumerate(zip(given, verdicts, strict=True))
         ],
-        tally.stats(warnings),
+        FilterStats.of(Counter(verdict.reasons for verdict in verdicts), warnings),
         judge.signature(bleu_source(given)),
     )
 

@@ -79,20 +79,18 @@ class ReportBuilder:
 
     def report(self) -> FilterReport:
         bars: Counter[tuple[int, bool]] = Counter()
-        by_reason: Counter[str] = Counter()
+        verdicts: Counter[tuple[str, ...]] = Counter()
         for (bar, reasons), count in self._counts.items():
-            by_reason.update(dict.fromkeys(reasons, count))
+            verdicts[reasons] += count
             if bar is not None:
                 bars[min(max(bar, 0), _BARS - 1), not rule_reasons(reasons)] += count
         edges = [round(bar * self.bar_width, 8) for bar in range(_BARS + 1)]
-        return FilterReport(
-            self._threshold,
-            self._counts.total(),
-            sum(count for (_, reasons), count in self._counts.items() if not reasons),
-            [Bar(edges[bar], edges[bar + 1], bars[bar, True], bars[bar, False]) for bar in range(_BARS)],
-            dict(by_reason.most_common()),
-            self._best(True) + self._best(False) + self._examples(),
-        )
+        stats = FilterStats.of(verdicts, ())
+        histogram = [
+            Bar(edges[bar], edges[bar + 1], bars[bar, True], bars[bar, False]) for bar in range(_BARS)
+        ]
+        samples = self._best(True) + self._best(False) + self._examples()
+        return FilterReport(self._threshold, stats.total, stats.accepted, histogram, stats.reasons, samples)
 
     def _best(self, accepted: bool, rules: tuple[str, ...] = ()) -> list[Sample]:
         """The highest score first."""

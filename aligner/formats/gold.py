@@ -6,14 +6,13 @@ from dataclasses import dataclass
 from pathlib import Path
 
 from aligner.errors import InputError
-from aligner.formats.corpus import read_corpus
+from aligner.formats.corpus import names_corpus, read_corpus
 from aligner.formats.documents.reading import read_lines
 from aligner.links import Link
-from aligner.runtime.paths import StrPath, extension
+from aligner.runtime.paths import StrPath
 
 LINK_EXTENSIONS = (".gold", ".links")
 
-_TABLE_EXTENSIONS = (".tsv", ".csv", ".jsonl", ".xlsx", ".tmx", ".xlf", ".xliff")
 _NUMBERS = r"[\d\s,;]*"
 _LINE = re.compile(rf"\s*\[({_NUMBERS})\]\s*:\s*\[({_NUMBERS})\]\s*(:[-+\d.e\s]*)?")  # Vecalign adds a cost
 
@@ -27,7 +26,7 @@ class GoldDocument:
 
 def read_links(path: StrPath) -> list[Link]:
     """From a file of links, or from any table that `align` wrote."""
-    if extension(path) in _TABLE_EXTENSIONS:
+    if names_corpus(path):
         return _from_table(path)
     links = []
     for number, line in enumerate(read_lines(path), 1):

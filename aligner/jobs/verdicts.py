@@ -42,7 +42,7 @@ class VerdictWriter(Sink):
         objections = ",".join(rule_reasons(verdict.reasons))
         scores = astuple(verdict.scores) if verdict.scores else (None,) * 4
         threshold = self._criteria.threshold_for(has_translation=record.pair.has_translation)
-        row = self.tally.total, threshold, objections, *scores, *sample_texts(record.pair)
+        row = self.count, threshold, objections, *scores, *sample_texts(record.pair)
         self._database.execute("INSERT INTO verdicts VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)", row)
         super().add(record, verdict)
 

@@ -4,11 +4,7 @@ from collections.abc import Sequence
 from sqlite3 import Connection
 from typing import NamedTuple
 
-from aligner.errors import InputError
-
-
-class UnknownMemoryError(InputError):
-    pass
+from aligner.errors import NotFoundError
 
 
 class Part(NamedTuple):
@@ -36,7 +32,7 @@ def stored_parts(database: Connection | None, names: Sequence[str] | None = None
     for name in names or ():
         if name not in known:
             choice = f"Choose from: {', '.join(known)}" if known else "None has been imported"
-            raise UnknownMemoryError(f"There is no memory named {name[:80]!r}. {choice}")
+            raise NotFoundError(f"There is no memory named {name[:80]!r}. {choice}")
     return [part for part in parts if names is None or part.memory in names]
 
 

@@ -3,7 +3,7 @@
 from dataclasses import replace
 
 from aligner.alignment.pairs import AlignedPair
-from aligner.alignment.results import Alignment
+from aligner.alignment.results import Alignment, AlignmentStats
 from aligner.review.rows import Row, RowScores, RowSentence, in_document_order, sentence_ids
 
 _UNSCORED = RowScores("", None, None, None, None, ["unscored"])
@@ -14,7 +14,6 @@ def with_rows(original: Alignment, rows: list[Row]) -> Alignment:
     source, source_ids = _side(original.source_sentences, rows, 0)
     target, target_ids = _side(original.target_sentences, rows, 1)
     pairs = [_pair(*each) for each in zip(rows, source_ids, target_ids, strict=True) if each[1] or each[2]]
-    linked = [pair for pair in pairs if all(pair.link)]
     return replace(
         original,
         source_sentences=source,
@@ -22,13 +21,7 @@ def with_rows(original: Alignment, rows: list[Row]) -> Alignment:
         source_offsets=original.source_offsets if source == original.source_sentences else None,
         target_offsets=original.target_offsets if target == original.target_sentences else None,
         pairs=pairs,
-        stats=replace(
-            original.stats,
-            links=len(pairs),
-            accepted=sum(pair.accepted for pair in pairs),
-            source_only=_filled(source) - sum(len(pair.source_ids) for pair in linked),
-            target_only=_filled(target) - sum(len(pair.target_ids) for pair in linked),
-        ),
+        stats=AlignmentStats.of(pairs, (source, target), original.warnings),
         signature=f"{original.signature}|reviewed:yes",
     )
 
@@ -68,7 +61,3 @@ def _objections(row: Row) -> list[str]:
     if not row.scores or (row.corrected and not row.is_sure and not row.scores.reasons):
         return _UNSCORED.reasons
     return row.scores.reasons
-
-
-def _filled(texts: list[str]) -> int:
-    return sum(bool(text.strip()) for text in texts)

@@ -45,7 +45,11 @@ def languages() -> list[Language]:
         targets[source].update(_codes(target))
         targets.setdefault(target, set())
     return [
-        {"code": code, "name": _name(lang), "targets": sorted(targets[lang])}
+        {
+            "code": code,
+            "name": langcodes.get(lang, normalize=False).display_name(),
+            "targets": sorted(targets[lang]),
+        }
         for lang in sorted(targets)
         for code in _codes(lang)
     ]
@@ -53,9 +57,3 @@ def languages() -> list[Language]:
 
 def _codes(lang: str) -> list[str]:
     return _CODES.get(lang, [lang])
-
-
-def _name(lang: str) -> str:
-    name = langcodes.get(lang, normalize=False).language_name()
-    script = lang.partition("-")[2]
-    return f"{name} ({'traditional' if script == 'Hant' else script})" if script else name

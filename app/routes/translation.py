@@ -5,9 +5,8 @@ from typing import Annotated
 from fastapi import APIRouter, Body, Request
 from pydantic import Field
 
-from aligner.errors import InputError
+from aligner.errors import InputError, NotFoundError
 from aligner.memory.lookup import DEFAULT_MATCHES, MAX_MATCHES
-from aligner.memory.parts import UnknownMemoryError
 from aligner.text.languages.resolving import LanguageCodes
 from aligner.translation.glossary import Term
 from aligner.translation.results import Translation
@@ -76,5 +75,5 @@ async def post_translate(
         return await run_for(
             request, lambda progress: Reply(translate(**dict(body), progress=progress)), texts
         )
-    except UnknownMemoryError as error:  # a fault of the body, and not of the address
+    except NotFoundError as error:  # a fault of the body, and not of the address
         raise InputError(str(error)) from None

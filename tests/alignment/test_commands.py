@@ -7,7 +7,7 @@ from pathlib import Path
 import pytest
 
 from aligner import InputError, align
-from aligner.alignment import files
+from aligner.alignment.folders import aligning
 from aligner.formats import read_corpus
 
 
@@ -181,7 +181,7 @@ print(sorted({{"faiss", "torch"}} & sys.modules.keys()))
 
 
 def test_a_stopped_run_goes_on_unless_its_settings_changed(run, folders, monkeypatch):
-    plain, align, calls = run("align en zh --lines").stdout_bytes, files.align, []
+    plain, align, calls = run("align en zh --lines").stdout_bytes, aligning.align, []
 
     def stopping(*texts, **options):
         calls.append(len(texts[0]))
@@ -189,7 +189,7 @@ def test_a_stopped_run_goes_on_unless_its_settings_changed(run, folders, monkeyp
             raise MemoryError
         return align(*texts, **options)
 
-    monkeypatch.setattr(files, "align", stopping)
+    monkeypatch.setattr(aligning, "align", stopping)
     for changed in ("", "--threshold 1"):
         with pytest.raises(MemoryError):
             run(f"align en zh --lines -o all.tsv {changed}")

@@ -35,7 +35,7 @@ def test_second_pair(second, reason):
     [
         (Rules(near_duplicate=False), [None, "duplicate", None]),
         (Rules(duplicate=False), [None, "near_duplicate", "near_duplicate"]),
-        (Rules.none(), [None, None, None]),
+        (Rules.model_validate(False), [None, None, None]),
     ],
 )
 def test_each_rule_can_be_off(rules, reasons):
@@ -57,13 +57,14 @@ def test_the_first_occurrence_wins_whatever_the_batches(batches):
             folded.add(lower)
 
 
-def test_peak_memory_is_under_32_bytes_a_pair():
+def test_peak_memory_is_under_32_bytes_a_pair(monkeypatch):
     batches = np.random.default_rng(0).integers(2**63, size=(256, 1000, 2), dtype=np.uint64)
     index = DuplicateIndex(Rules())
     index.check([FIRST, FIRST])
+    monkeypatch.setattr("aligner.filtering.rules.duplicates.fingerprints", lambda keys: keys)
     tracemalloc.start()
     for batch in batches:
-        index.check_fingerprints(batch)
+        index.check(batch)
     peak = tracemalloc.get_traced_memory()[1]
     tracemalloc.stop()
     assert peak < 32 * 256_000

@@ -1,9 +1,10 @@
 import pickle
+from collections import Counter
 
 from lxml import html
 
 from aligner.filtering.judge import Verdict
-from aligner.filtering.pairs import Tally
+from aligner.filtering.pairs import FilterStats
 from aligner.filtering.report import ReportBuilder
 from aligner.pair import Pair
 from aligner.scoring.fused import Scores
@@ -12,15 +13,15 @@ HOSTILE = "<script>alert(1)</script> & $total"
 
 
 def reported(count):
-    report, tally = ReportBuilder(0.9, 1.7), Tally()
+    report, tally = ReportBuilder(0.9, 1.7), Counter()
     for number in range(count):
         score = number % 170 / 100
         verdict = Verdict(Scores(score, 0, 0, 0), ("low_score",) if score < 0.9 else ())
         verdict = verdict if number else Verdict(None, ("<i>",))
         report.count(verdict)
         report.offer(number, Pair(HOSTILE, "long " * 500), verdict)
-        tally.add(verdict)
-    return report, tally.stats(["<b>swapped"])
+        tally[verdict.reasons] += 1
+    return report, FilterStats.of(tally, ["<b>swapped"])
 
 
 def test_the_page():

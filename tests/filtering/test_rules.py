@@ -89,7 +89,7 @@ REJECTED = [
 def test_each_rule_objects_unless_it_is_off(code, langs, source, target):
     assert reasons(source, target, langs) == [code]
     assert code not in reasons(source, target, langs, **{code: False})
-    assert PairRules(Rules.none(), *langs.split()).reasons(source, target) == []
+    assert PairRules(Rules.model_validate(False), *langs.split()).reasons(source, target) == []
 
 
 def test_a_sentence_longer_than_the_encoders_window_passes():

@@ -15,7 +15,11 @@ from aligner.filtering.rules.parameters import Rules
 from aligner.jobs import store
 from aligner.jobs.workers import worker
 
-OPTIONS = {"source_lang": "en", "target_lang": "de", "rules": dict(Rules.none()) | {"duplicate": True}}
+OPTIONS = {
+    "source_lang": "en",
+    "target_lang": "de",
+    "rules": dict(Rules.model_validate(False)) | {"duplicate": True},
+}
 
 
 def corpus(rows):

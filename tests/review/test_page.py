@@ -220,7 +220,8 @@ def test_translated_segments_say_where_they_came_from(open_tab, client):
 
 
 _PLAY = """async ([json, steps]) => {
-  const [edits, splices] = [await import("/page/review/saving/edits.js"), await import("/page/review/saving/splices.js")];
+  const edits = await import("/page/review/saving/edits.js");
+  const splices = await import("/page/review/saving/splices.js");
   const rows = JSON.parse(json), done = [];
   const place = ([at, side, index]) => {
     const row = at % rows.length;

@@ -9,11 +9,6 @@ from typing import NamedTuple
 
 from aligner.alignment.align import align
 from aligner.alignment.document import Text
-from aligner.alignment.export import (
-    ONE_DOCUMENT_EXTENSIONS,
-    WriteAlignment,
-    alignment_writer,
-)
 from aligner.alignment.files import FileOptions, Summary
 from aligner.alignment.folders.languages import FolderLanguages
 from aligner.alignment.folders.pairing import (
@@ -26,7 +21,7 @@ from aligner.alignment.folders.pairing import (
 )
 from aligner.alignment.methods import learned_method
 from aligner.alignment.options import AlignOptions
-from aligner.alignment.results import Alignment
+from aligner.alignment.results import ONE_DOCUMENT_EXTENSIONS, Alignment, WriteAlignment, alignment_writer
 from aligner.errors import InputError
 from aligner.filtering.judge import Judge
 from aligner.formats import DOCUMENT_EXTENSIONS

@@ -80,6 +80,7 @@ def fit(
     }
 
 
+@torch.random.fork_rng([])
 def train_once(sets: Sequence[Sequence[Piece]], base: Networks | None, seed: int) -> Networks:
     chance = Random(seed)
     torch.manual_seed(seed)

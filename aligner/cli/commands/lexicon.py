@@ -42,4 +42,4 @@ def lexicon(
             pair = aligner.Pair(entry.source, entry.target)
             writer.write(pair, {"count": entry.occurrences}, languages=languages)
     say(f"{len(found.entries):,} entries")
-    say_warnings(corpus.warnings, found.rejected)
+    say_warnings(corpus.warnings + found.warnings, found.rejected)

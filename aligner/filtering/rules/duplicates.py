@@ -35,10 +35,7 @@ class DuplicateIndex:
 
     def check(self, pairs: Iterable[tuple[str, str]]) -> list[str | None]:
         """`duplicate`, `near_duplicate` or None for each (source, target), which is then remembered."""
-        return self.check_fingerprints(fingerprints(pairs))
-
-    def check_fingerprints(self, keys: Keys) -> list[str | None]:
-        """The same, from `fingerprints` that another process or an earlier run has computed."""
+        keys = fingerprints(pairs)
         reasons: list[str | None] = [None] * len(keys)
         for reason, seen, column in (("near_duplicate", self._folded, 1), ("duplicate", self._exact, 0)):
             if seen is not None:

@@ -105,10 +105,6 @@ class Rules(Options):
     test_overlap: _Switch[HeldOut] = _on(HeldOut(), "A side is one of the given sentences")
     incomplete: _Switch[Incomplete] = _on(Incomplete(), "One side is cut off or padded")
 
-    @classmethod
-    def none(cls) -> "Rules":
-        return cls.model_validate(False)
-
     @model_validator(mode="before")
     @classmethod
     def _all_on_or_off(cls, value: Any) -> Any:

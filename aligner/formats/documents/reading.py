@@ -4,7 +4,7 @@ import os
 from collections.abc import Iterable
 
 from aligner.errors import AlignerError, InputError
-from aligner.formats.streams.reading import SAMPLE_BYTES, bounded, decode, line_ending, open_bytes
+from aligner.formats.streams.reading import SAMPLE_BYTES, decode, line_ending, read_whole
 from aligner.runtime.paths import StrPath, display_name, extension
 
 _KINDS = {
@@ -38,9 +38,7 @@ def read_lines(path: StrPath, encoding: str | None = None) -> list[str]:
 
 
 def _read(path: str, encoding: str | None) -> str | list[str]:
-    with open_bytes(path) as (stream, _):
-        data = b"".join(bounded(iter(lambda: stream.read(1 << 20), b""), display_name(path)))
-    suffix = extension(path)
+    data, suffix = read_whole(path), extension(path)
     if suffix in _NOT_DOCUMENTS:
         raise InputError(f"{path} is not a document that can be read; use {', '.join(DOCUMENT_EXTENSIONS)}")
     kind = _KINDS.get(suffix) or (None if suffix else _kind_by_content(data[:SAMPLE_BYTES]))

@@ -4,7 +4,7 @@ import codecs
 import io
 import re
 import sys
-from collections.abc import Iterable, Iterator
+from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
 from pathlib import Path
 from typing import IO, Any
@@ -117,12 +117,11 @@ def refuse_binary(start: str, path: StrPath) -> None:
         )
 
 
-def bounded(chunks: Iterable[bytes], name: str) -> Iterable[bytes]:
-    size = 0
-    for chunk in chunks:
-        size += len(chunk)
-        check_size(size, name)
-        yield chunk
+def read_whole(path: StrPath) -> bytes:
+    with open_bytes(path) as (stream, _):
+        data = stream.read(MAX_DOCUMENT_BYTES + 1)
+    check_size(len(data), display_name(path))
+    return data
 
 
 def check_size(size: int, name: str) -> None:

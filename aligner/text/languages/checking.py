@@ -3,12 +3,7 @@
 import re
 
 from aligner.text.languages import identifier
-from aligner.text.languages.codes import (
-    UNDETERMINED,
-    base_language,
-    relatives,
-    script_group,
-)
+from aligner.text.languages.codes import UNDETERMINED, base_language, relatives, script_group
 from aligner.text.languages.detection import is_plainly_english
 from aligner.text.languages.scripts import (
     CHINESE_OR_JAPANESE,

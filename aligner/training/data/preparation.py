@@ -39,7 +39,8 @@ def prepare_data(
     left_out: Counter[str] = Counter()
     shuffle = random.Random(seed).shuffle
     train = _usable(pairs, "corpus", include_rejected, left_out)
-    source, target = _languages(train, source_lang, target_lang)
+    languages = resolve_strictly(sides_of(train), source_lang, target_lang, "corpus")
+    source, target = (each.canonical for each in languages)
     train = _distinct(_in_script(train, target), left_out)
     shuffle(train)
 
@@ -51,7 +52,7 @@ def prepare_data(
         dev = dev[:_LARGEST_DEV]
     if synthetic is not None:
         made = _usable(synthetic, "synthetic corpus", include_rejected, left_out)
-        _languages(made, source, target, "synthetic corpus")
+        resolve_strictly(sides_of(made), source, target, "synthetic corpus")
         train = _distinct(train + _in_script(made, target), left_out)
     seen = {key for pair in dev for key in _keys(pair)}
     apart = [pair for pair in train if seen.isdisjoint(_keys(pair))]
@@ -65,7 +66,7 @@ def dev_set(
     pairs: Iterable[PairLike], source: str, target: str, include_rejected: bool = False
 ) -> list[Pair]:
     kept = _usable(pairs, "dev set", include_rejected, Counter())
-    _languages(kept, source, target, "dev set")
+    resolve_strictly(sides_of(kept), source, target, "dev set")
     return _in_script(kept, target)
 
 
@@ -90,13 +91,6 @@ def _usable(
 
 def _tidy(text: str) -> str:
     return " ".join(text.split()).encode(errors="replace").decode()
-
-
-def _languages(
-    pairs: list[Pair], source_lang: str | None, target_lang: str | None, what: str = "corpus"
-) -> tuple[str, str]:
-    source, target = resolve_strictly(sides_of(pairs), source_lang, target_lang, what)
-    return source.canonical, target.canonical
 
 
 def _in_script(pairs: list[Pair], target: str) -> list[Pair]:
