@@ -1,0 +1,45 @@
+"""One model of a document: blocks of text, in a skeleton that only the format's own module understands."""
+
+from abc import ABC, abstractmethod
+from collections.abc import Mapping, Sequence
+from dataclasses import dataclass
+from typing import Literal
+
+Kind = Literal["heading", "paragraph", "item", "cell", "cue", "note"]
+
+
+@dataclass(frozen=True, slots=True)
+class Code:
+    """Inline markup: where formatting or a link opens or closes, or a thing that stands alone."""
+
+    raw: str  # the format's own form of it, or its key in the skeleton
+    depth: int = 0  # 1 opens a pair of codes, and -1 closes one
+    text: str = ""  # what a reader sees of it, such as a piece of program code; it is never translated
+    link: str | None = None  # the address that it leads to
+
+
+Content = tuple[str | Code, ...]
+
+
+@dataclass(frozen=True, slots=True)
+class Block:
+    content: Content
+    kind: Kind = "paragraph"
+    level: int = 0  # of a heading or a list item, from 1
+    label: str = ""  # a number that the format generates, such as 3.1
+    cell: tuple[int, int, int] | None = None  # its table, row and column, each from 0
+    times: tuple[int, int] | None = None  # a cue's start and end, in milliseconds
+
+    @property
+    def text(self) -> str:
+        return "".join(part if isinstance(part, str) else part.text for part in self.content)
+
+
+class ParsedDocument(ABC):
+    """Each format has a subclass, which is made from the file's bytes or text."""
+
+    blocks: Sequence[Block]  # in reading order, and as the file has them: repair comes later
+
+    @abstractmethod
+    def rewritten(self, contents: Mapping[int, Content]) -> bytes:
+        """The file, with new content for the blocks of these numbers. Each keeps all of its codes."""
