@@ -1,7 +1,7 @@
 """Files in and out: corpora of pairs, and documents to align."""
 
 from aligner.formats.corpus import CORPUS_FORMATS, read_corpus, write_corpus
-from aligner.formats.documents.reading import DOCUMENT_EXTENSIONS, read_document, read_lines
+from aligner.formats.documents.reading import DOCUMENT_EXTENSIONS, open_document, read_document, read_lines
 from aligner.formats.record import Corpus, Record, Writer
 from aligner.formats.streams.writing import open_output
 
@@ -11,6 +11,7 @@ __all__ = [
     "Corpus",
     "Record",
     "Writer",
+    "open_document",
     "open_output",
     "read_corpus",
     "read_document",

@@ -1,9 +1,11 @@
 """One model of a document: blocks of text, in a skeleton that only the format's own module understands."""
 
 from abc import ABC, abstractmethod
-from collections.abc import Mapping, Sequence
+from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from typing import Literal
+
+from aligner.text.repair import repair
 
 Kind = Literal["heading", "paragraph", "item", "cell", "cue", "note"]
 
@@ -34,12 +36,31 @@ class Block:
     def text(self) -> str:
         return "".join(part if isinstance(part, str) else part.text for part in self.content)
 
+    @property
+    def repaired(self) -> str:
+        """The label and the text, as one clean line to split into sentences. It may be empty."""
+        return f"{self.label} {text}".lstrip() if (text := repair(self.text)) else ""
+
 
 class ParsedDocument(ABC):
     """Each format has a subclass, which is made from the file's bytes or text."""
 
     blocks: Sequence[Block]  # in reading order, and as the file has them: repair comes later
 
+    @property
+    def translatable(self) -> Sequence[Block]:
+        """What a translation replaces. A format may add what is no running text, such as a page's title."""
+        return self.blocks
+
     @abstractmethod
     def rewritten(self, contents: Mapping[int, Content]) -> bytes:
-        """The file, with new content for the blocks of these numbers. Each keeps all of its codes."""
+        """The file, with new content for the `translatable` blocks of these numbers. Each keeps its codes."""
+
+
+def spliced(source: str, changes: Iterable[tuple[int, int, str]]) -> str:
+    """The source, with new text from each start to its end."""
+    parts, position = [], 0
+    for start, end, text in sorted(changes):
+        parts += [source[position:start], text]
+        position = end
+    return "".join([*parts, source[position:]])
