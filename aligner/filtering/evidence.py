@@ -1,0 +1,40 @@
+"""The stretches of a pair's texts that explain its verdict."""
+
+import re
+from collections.abc import Iterable
+from dataclasses import dataclass
+from typing import Literal
+
+Side = Literal["source", "target"]
+Span = tuple[int, int]
+Marks = tuple[list[Span], list[Span]]  # in the source, and in the target
+
+SIDES: tuple[Side, Side] = ("source", "target")
+UNMATCHED = "unmatched"
+
+_AS_TEXT = re.compile(r"(source|target):(\d{1,9})-(\d{1,9}):(\w+)")
+
+
+@dataclass(frozen=True, slots=True, order=True)
+class Evidence:
+    side: Side
+    start: int  # in code points
+    end: int
+    reason: str  # the code of the rule that objects, or `unmatched` for words with no counterpart
+
+    def __str__(self) -> str:
+        return f"{self.side}:{self.start}-{self.end}:{self.reason}"
+
+
+def evidence_of(reason: str, marks: Marks) -> list[Evidence]:
+    return [Evidence(side, *span, reason) for side, spans in zip(SIDES, marks, strict=True) for span in spans]
+
+
+def evidence_as_text(evidence: Iterable[Evidence]) -> str:
+    return ",".join(map(str, evidence))
+
+
+def evidence_from_text(text: str) -> tuple[Evidence, ...]:
+    return tuple(
+        Evidence(side, int(start), int(end), reason) for side, start, end, reason in _AS_TEXT.findall(text)
+    )
