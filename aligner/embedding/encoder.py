@@ -44,6 +44,11 @@ class Encoder:
     token_mean: Floats = field(default_factory=lambda: np.zeros(1, np.float32))
     sentence_mean: Floats = field(default_factory=lambda: np.zeros(1, np.float32))
 
+    def has_mean(self, token_mean: Floats) -> bool:
+        """Tells encoders apart by behaviour: a copy in a folder counts, and a retrained namesake does not."""
+        ours, theirs = normalized(self.token_mean), normalized(token_mean)
+        return ours.shape == theirs.shape and bool(ours @ theirs > 0.9999)
+
     def tokenize(self, texts: Sequence[str]) -> list[Encoding]:
         # The tokenizer refuses lone surrogates; one character for one keeps the offsets true.
         valid = [text.encode(errors="replace").decode() for text in texts]

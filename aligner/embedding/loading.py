@@ -18,7 +18,7 @@ from aligner.runtime.loaded_models import loaded
 from aligner.runtime.model_cache import build_once, cache_folder, naming_damage
 from aligner.runtime.settings import current_settings
 
-# A truncated copy repeats the word table, which is most of LaBSE, and loads again in a fraction of a second.
+# A truncated copy repeats the token embeddings, which are most of LaBSE, and loads again in a moment.
 _TRUNCATED_KEPT_SECONDS = 5
 
 

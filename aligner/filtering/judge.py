@@ -2,14 +2,16 @@
 
 from collections.abc import Sequence
 from contextlib import nullcontext
-from dataclasses import asdict, dataclass
+from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
 
 from aligner.embedding.loading import load_encoder
 from aligner.embedding.store import EmbeddingStore
+from aligner.embedding.word_table import load_word_table
 from aligner.filtering.criteria import Criteria
-from aligner.filtering.fast import Measures, clear_estimates, early_weights
+from aligner.filtering.evidence import Evidence
+from aligner.filtering.fast.estimates import MIN_SURENESS, Measures, clear_estimates, fast_weights
 from aligner.filtering.rules.checks import PairRules
 from aligner.filtering.rules.incomplete import completeness
 from aligner.pair import Pair
@@ -21,6 +23,7 @@ from aligner.version import VERSION
 
 LOW_SCORE = "low_score"
 SCORE_FIELDS = ("score", "bleu", "cosine", "manhattan")
+ESTIMATED = "estimated"
 
 _PAIRS_AT_ONCE = 2048
 
@@ -29,13 +32,18 @@ _PAIRS_AT_ONCE = 2048
 class Verdict:
     scores: Scores | None  # None where the encoder did not run
     reasons: tuple[str, ...]
+    estimated: bool = False  # whether `fast` estimated the scores
+    quality: float | None = None
+    evidence: tuple[Evidence, ...] = ()
 
     @property
     def accepted(self) -> bool:
         return not self.reasons
 
     def fields(self) -> dict[str, Any]:
-        scores = asdict(self.scores) if self.scores else dict.fromkeys(SCORE_FIELDS)
+        scores = {name: getattr(self.scores, name, None) for name in SCORE_FIELDS}
+        if self.estimated:
+            scores[ESTIMATED] = True
         return scores | {"accepted": self.accepted, "reasons": list(self.reasons)}
 
 
@@ -47,6 +55,7 @@ class Judge:
     source_lang: str
     target_lang: str
     encoder: str | None = None  # a sentence-transformers model or folder, in place of ALIGNER_ENCODER
+    min_sureness: float = MIN_SURENESS  # With `fast`, pairs whose verdict is less sure get exact scores.
 
     def objections(self, pairs: Sequence[Pair]) -> list[list[str]]:
         """The reasons of the cheap rules that look at one pair."""
@@ -65,7 +74,7 @@ class Judge:
     ) -> list[Verdict]:
         """Every pair is scored, whatever the rules say. Texts in `store` are not embedded again."""
         return [
-            Verdict(verdict.scores, (*reasons, *verdict.reasons))
+            replace(verdict, reasons=(*reasons, *verdict.reasons))
             for reasons, verdict in zip(
                 self.objections(pairs), self._by_encoder(pairs, progress, store), strict=True
             )
@@ -91,7 +100,7 @@ class Judge:
                 "threshold": "+".join(dict.fromkeys(f"{threshold:g}" for threshold in thresholds)),
             }
             if self.criteria.fast:
-                parts["fast"] = early_weights(encoder).digest
+                parts["fast"] = fast_weights().digest + load_word_table(encoder).digest[:4]
         parts |= {"rules": self.criteria.rules.signature()} | ({"method": method} if method else {})
         return "|".join(f"{name}:{value}" for name, value in parts.items())
 
@@ -106,19 +115,25 @@ class Judge:
 
                 part = with_translations(part, model, self.source_lang, self.target_lang, progress)
             report = partial(_report_part, progress, start, len(part), len(pairs))
-            measured: dict[int, Measures] = {}
+            estimated: dict[int, Measures] = {}
             if self.criteria.fast and not known:
-                measured = clear_estimates(part, self.criteria, load_encoder(self.encoder), report)
+                estimated = self._estimated(part, report)
                 report = partial(_report_part, progress, start + len(part), 0, len(pairs))
-            left = {index: pair for index, pair in enumerate(part) if index not in measured}
+            left = {index: pair for index, pair in enumerate(part) if index not in estimated}
             with nullcontext(known) if known else EmbeddingStore(load_encoder(self.encoder)) as store:
                 store.add(
                     (text.strip() for pair in left.values() for text in (pair.source, pair.target)), report
                 )
-                measured |= {index: self._measure(pair, store) for index, pair in left.items()}
-            verdicts += [self._verdict(pair, *measured[index]) for index, pair in enumerate(part)]
+                measured = estimated | {index: self._measure(pair, store) for index, pair in left.items()}
+            verdicts += [
+                self._verdict(pair, *measured[index], index in estimated) for index, pair in enumerate(part)
+            ]
             progress("Scoring", len(verdicts), len(pairs))
         return verdicts
+
+    def _estimated(self, pairs: Sequence[Pair], progress: Progress) -> dict[int, Measures]:
+        languages, table = (self.source_lang, self.target_lang), load_word_table(load_encoder(self.encoder))
+        return clear_estimates(pairs, self.criteria, languages, table, self.min_sureness, progress)
 
     def _measure(self, pair: Pair, store: EmbeddingStore) -> Measures:
         source, target = store[pair.source.strip()], store[pair.target.strip()]
@@ -133,19 +148,24 @@ class Judge:
         )
         return Scores.of(self.criteria.weights, *parts), complete
 
-    def _verdict(self, pair: Pair, scores: Scores, complete: float) -> Verdict:
+    def _verdict(self, pair: Pair, scores: Scores, complete: float, estimated: bool) -> Verdict:
         rule = self.criteria.rules.incomplete
         objections = {
             LOW_SCORE: scores.score < self.criteria.threshold_for(has_translation=pair.has_translation),
             "incomplete": rule and complete < rule.min_probability,
         }
-        return Verdict(scores, tuple(code for code, objects in objections.items() if objects))
+        return Verdict(scores, tuple(code for code, objects in objections.items() if objects), estimated)
 
 
 def _report_part(
     progress: Progress, start: int, size: int, whole: int, _: str, done: int, total: int | None
 ) -> None:
     progress("Scoring", start + size * done // (total or 1), whole)
+
+
+def score_fields(criteria: Criteria) -> tuple[str, ...]:
+    """The columns of a scored file."""
+    return (*SCORE_FIELDS, ESTIMATED) if criteria.fast else SCORE_FIELDS
 
 
 def bleu_source(pairs: Sequence[Pair]) -> str:

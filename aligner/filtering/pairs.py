@@ -29,6 +29,7 @@ class FilteredPair:
     manhattan: float | None
     accepted: bool
     reasons: list[str]
+    estimated: bool = False  # whether `fast` estimated the scores
 
 
 @dataclass(frozen=True)

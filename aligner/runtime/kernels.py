@@ -9,10 +9,15 @@ Arguments = ParamSpec("Arguments")
 Result = TypeVar("Result")
 
 
-def kernel(function: Callable[Arguments, Result]) -> Callable[Arguments, Result]:
+def kernel(function: Callable[Arguments, Result], *, fastmath: bool = False) -> Callable[Arguments, Result]:
     """Compiled on first use, and kept for later processes if Numba finds a folder that it may write to."""
     try:
-        compiled = njit(cache=True, nogil=True)(function)
+        compiled = njit(cache=True, nogil=True, fastmath=fastmath)(function)
     except RuntimeError:
-        compiled = njit(nogil=True)(function)
+        compiled = njit(nogil=True, fastmath=fastmath)(function)
     return cast(Callable[Arguments, Result], compiled)
+
+
+def summing_kernel(function: Callable[Arguments, Result]) -> Callable[Arguments, Result]:
+    """Its sums may be reordered for vector instructions. It must meet no NaN and no infinity."""
+    return kernel(function, fastmath=True)

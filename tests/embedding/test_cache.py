@@ -123,5 +123,5 @@ def test_pulling_prepares_all_that_works_offline(run, monkeypatch):
     monkeypatch.setattr("aligner.alignment.align.align", Mock())
     run("models pull")
     depths = {folder.name.rpartition("-layers")[2] for folder in built if "-layers" in folder.name}
-    assert depths == {str(shipped(name).depth) for name in ("alignment", "early")}
+    assert depths == {str(shipped(name).depth) for name in ("alignment", "fast_filter")}
     assert identifier.prepare.called

@@ -78,15 +78,17 @@ def pull(
 
 
 def _prepare_encoder() -> None:
-    """The encoder, its truncated copies for aligning and for --fast, and the compiled kernels."""
+    """The encoder, its truncated copy for aligning and for --fast, and the compiled kernels."""
     from aligner.embedding.loading import first_layers, load_encoder
-    from aligner.scoring.fitted.storage import shipped
+    from aligner.embedding.word_table import DEPTH
+    from aligner.filtering.fast.estimates import fast_weights
 
-    encoder = load_encoder()
-    for weights in map(shipped, ("alignment", "early")):
-        if weights and weights.suits(encoder):
-            first_layers(encoder, weights.depth)
-    aligner.align("It is raining. We will stay at home.", "下雨了。我们会待在家里。")
+    texts = "It is raining. We will stay at home.", "下雨了。我们会待在家里。"
+    aligner.align(*texts)
+    if fast_weights().suits(encoder := load_encoder()):
+        first_layers(encoder, DEPTH)
+        aligner.align(*texts, fast=True)
+        aligner.filter_pairs([texts], fast=True)
 
 
 register(app, list_, promote, remove, pull)

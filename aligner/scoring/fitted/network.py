@@ -22,6 +22,14 @@ class Network(NamedTuple):
         )
         return scores
 
+    def widened(self, columns: int) -> "Network":
+        """The same network for this many features. It gives no weight to those after its own."""
+        added = columns - len(self.hidden_weight)
+        return self._replace(
+            hidden_weight=np.pad(self.hidden_weight, ((0, added), (0, 0))),
+            linear_weight=np.pad(self.linear_weight, (0, added)),
+        )
+
     def either_way(self, shared: Floats, source: Floats, target: Floats) -> Floats:
         """A pair's score, the same whichever side is called the source."""
         return self(np.hstack([shared, source, target])) + self(np.hstack([shared, target, source]))
@@ -33,7 +41,7 @@ def averaged(networks: Sequence[Network], scale: float = 1.0) -> Network:
     return Network(
         np.hstack([network.hidden_weight for network in networks]),
         np.hstack([network.hidden_bias for network in networks]),
-        np.hstack([network.output_weight for network in networks]) * share,
+        np.concatenate([network.output_weight for network in networks]) * share,
         np.sum([network.linear_weight for network in networks], axis=0) * share,
         np.sum([network.bias for network in networks], axis=0) * share,
     )

@@ -10,13 +10,13 @@ from zipfile import BadZipFile
 
 import numpy as np
 
-from aligner.arrays import Floats, normalized
+from aligner.arrays import Floats
 from aligner.embedding.encoder import Encoder
 from aligner.errors import InputError
 from aligner.scoring.fitted.network import Network
 
-# Features are part of the format: a change to them needs a new number, and a way to read the old.
-FORMAT = 1
+# Features are part of the format: new ones need a new number, and go after the old.
+FORMAT = 2
 
 
 @dataclass(frozen=True, eq=False)
@@ -27,9 +27,7 @@ class Fitted:
     depth: int | None = None  # the layer whose tokens it reads; None for the last
 
     def suits(self, encoder: Encoder) -> bool:
-        """By the encoder's behaviour, so that a copy in a folder counts and a retrained namesake does not."""
-        ours, theirs = normalized(self.encoder_mean), normalized(encoder.token_mean)
-        return ours.shape == theirs.shape and bool(ours @ theirs > 0.9999)
+        return encoder.has_mean(self.encoder_mean)
 
     @cached_property
     def digest(self) -> str:
@@ -70,7 +68,7 @@ def shipped(name: str) -> Fitted | None:
 
 def _parse(content: bytes) -> Fitted:
     with np.load(BytesIO(content), allow_pickle=False) as stored:
-        if stored["format"] != FORMAT:
+        if stored["format"] > FORMAT:
             raise InputError(
                 f"it has format {stored['format']}, which needs a newer version of bitext-aligner"
             )

@@ -13,7 +13,9 @@ _MIN_SPREAD = 0.15  # so that a rare flag is not blown up
 class TrainableNetwork(torch.nn.Module):
     """Standardises its features by those of `sample`; `frozen` folds that into the weights."""
 
-    def __init__(self, sample: Floats, units: int, dropout: float = 0.0, outputs: int = 1) -> None:
+    def __init__(
+        self, sample: Floats, units: int, dropout: float = 0.0, outputs: int = 1, feature_dropout: float = 0.0
+    ) -> None:
         super().__init__()
         self.mean = torch.tensor(sample.mean(axis=0)).float()
         self.spread = torch.tensor(sample.std(axis=0)).float().clamp(min=_MIN_SPREAD)
@@ -21,12 +23,13 @@ class TrainableNetwork(torch.nn.Module):
         self.output = torch.nn.Linear(units, outputs, bias=False)
         self.linear = torch.nn.Linear(sample.shape[1], outputs)
         self.dropout = torch.nn.Dropout(dropout)
+        self.feature_dropout = torch.nn.Dropout(feature_dropout)
         self.output.weight.data *= 0.1
         self.linear.weight.data *= 0.1
 
     def forward(self, features: Floats) -> Tensor:
-        standard = (torch.from_numpy(features).float() - self.mean) / self.spread
-        # One mask for all rows, so that rival candidates are judged by the same network.
+        # Each mask is one for all rows, so that rival candidates are judged by the same network.
+        standard = (torch.from_numpy(features).float() - self.mean) * self.feature_dropout(1 / self.spread)
         kept = self.dropout(torch.ones(self.hidden.out_features))
         scores: Tensor = self.output(torch.nn.functional.silu(self.hidden(standard)) * kept) + self.linear(
             standard

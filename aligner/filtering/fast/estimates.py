@@ -1,0 +1,103 @@
+"""A pair's scores as a small network estimates them from its words, and how sure their verdict is."""
+
+from collections.abc import Sequence
+from math import log
+from typing import NamedTuple
+
+import numpy as np
+import regex
+
+from aligner.arrays import Floats, Ints, sigmoid
+from aligner.embedding.word_table import WordTable
+from aligner.filtering.criteria import Criteria
+from aligner.filtering.fast.features import Features, describe
+from aligner.filtering.fast.languages import words_say_enough
+from aligner.filtering.rules.incomplete import MIN_COSINE
+from aligner.pair import Pair
+from aligner.runtime.progress import Progress, silent
+from aligner.scoring.fitted.storage import Fitted, shipped
+from aligner.scoring.fused import Scores
+
+Measures = tuple[Scores, float]  # and the probability that the pair is complete
+
+MIN_SURENESS = 0.7  # how likely the whole encoder must be to give the estimate's verdict
+
+_SHOUTED = regex.compile(r"\p{Lu}{4,}")  # The encoder makes little of a lone word in capitals.
+_MAX_TOKENS = 900  # of a side
+
+
+class Estimates(NamedTuple):
+    """A row for each pair. The columns are BLEU, cosine, Manhattan and the log odds of completeness."""
+
+    values: Floats
+    errors: Floats  # the scales of logistic distributions
+
+    @classmethod
+    def of(cls, outputs: Floats) -> "Estimates":
+        return cls(outputs[:, :4], np.exp(outputs[:, 4:].clip(-10, 10)))
+
+    @property
+    def parts(self) -> Floats:
+        return self.values[:, :3].clip(0, 1)
+
+    @property
+    def completeness(self) -> Floats:
+        return np.where(self.values[:, 1] >= MIN_COSINE, sigmoid(self.values[:, 3]), 1)
+
+    def probability_accepted(self, criteria: Criteria) -> Floats:
+        """By the whole encoder. The errors of the score's three parts are taken to move together."""
+        fuse, rule = criteria.weights.fuse, criteria.rules.incomplete
+        probability = np.ones(len(self.values))
+        if threshold := criteria.threshold_for():
+            probability *= sigmoid((fuse(*self.parts.T) - threshold) / fuse(*self.errors.T[:3]))
+        if rule and rule.min_probability:
+            least = log(rule.min_probability / max(1 - rule.min_probability, 1e-9))
+            is_complete = sigmoid((self.values[:, 3] - least) / self.errors[:, 3])
+            probability *= np.where(self.values[:, 1] >= MIN_COSINE, is_complete, 1)
+        return probability
+
+
+def clear_estimates(
+    pairs: Sequence[Pair],
+    criteria: Criteria,
+    languages: tuple[str, str],
+    table: WordTable,
+    min_sureness: float,
+    progress: Progress,
+) -> dict[int, Measures]:
+    """By the pairs' positions. The other pairs need the whole encoder."""
+    positions, estimates = estimate(pairs, table, progress)
+    accepted = estimates.probability_accepted(criteria)
+    is_clear = np.maximum(accepted, 1 - accepted) >= min_sureness
+    if not words_say_enough(*languages):
+        is_clear = accepted >= max(min_sureness, MIN_SURENESS)
+    clear = (column[is_clear].tolist() for column in (positions, estimates.parts, estimates.completeness))
+    return {
+        position: (Scores.of(criteria.weights, *parts), completeness)
+        for position, parts, completeness in zip(*clear, strict=True)
+    }
+
+
+def fast_weights() -> Fitted:
+    fitted = shipped("fast_filter")
+    assert fitted, "the package lacks models/fast_filter.npz"
+    return fitted
+
+
+def estimate(pairs: Sequence[Pair], table: WordTable, progress: Progress = silent) -> tuple[Ints, Estimates]:
+    """The positions of the pairs that can be estimated, and their estimates."""
+    positions, features = describe_pairs(pairs, table, progress)
+    return positions, Estimates.of(fast_weights().networks["pairs"].either_way(*features.arrays()))
+
+
+def describe_pairs(
+    pairs: Sequence[Pair], table: WordTable, progress: Progress = silent
+) -> tuple[Ints, Features]:
+    """The positions and features of the pairs that have no real translation, and no empty or huge side."""
+    texts = [text.strip() for pair in pairs for text in (pair.source, pair.target)]
+    found = table.look_up([_SHOUTED.sub(lambda word: word[0].title(), text) for text in texts], progress)
+    sizes = np.diff(found.offsets).reshape(-1, 2)
+    is_glossed = np.array([not pair.has_translation for pair in pairs], bool)
+    is_described = is_glossed & ((sizes > 0) & (sizes <= _MAX_TOKENS)).all(axis=1)
+    chosen = np.flatnonzero(is_described.repeat(2))
+    return np.flatnonzero(is_described), describe([texts[text] for text in chosen], found.select(chosen))
