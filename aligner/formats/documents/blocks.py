@@ -3,6 +3,7 @@
 from abc import ABC, abstractmethod
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
+from itertools import groupby
 from typing import Literal
 
 from aligner.text.repair import repair
@@ -34,12 +35,28 @@ class Block:
 
     @property
     def text(self) -> str:
-        return "".join(part if isinstance(part, str) else part.text for part in self.content)
+        return seen(self.content)
 
     @property
     def repaired(self) -> str:
         """The label and the text, as one clean line to split into sentences. It may be empty."""
         return f"{self.label} {text}".lstrip() if (text := repair(self.text)) else ""
+
+
+@dataclass(slots=True)
+class Grid:
+    """Gives a table's cells their places, as a reader meets them."""
+
+    table: int
+    row: int = -1
+    column: int = 0
+
+    def start_row(self) -> None:
+        self.row, self.column = self.row + 1, 0
+
+    def next_cell(self, width: int = 1) -> tuple[int, int, int]:
+        self.column += width
+        return self.table, max(self.row, 0), self.column - width
 
 
 class ParsedDocument(ABC):
@@ -64,3 +81,17 @@ def spliced(source: str, changes: Iterable[tuple[int, int, str]]) -> str:
         parts += [source[position:start], text]
         position = end
     return "".join([*parts, source[position:]])
+
+
+def seen(parts: Iterable[str | Code]) -> str:
+    """The text as a reader sees it."""
+    return "".join(part if isinstance(part, str) else part.text for part in parts)
+
+
+def joined(parts: Iterable[str | Code]) -> Content:
+    """With neighbouring strings made one and empty ones gone, so that equal contents compare equal."""
+    whole: list[str | Code] = []
+    for is_text, group in groupby(filter(None, parts), lambda part: isinstance(part, str)):
+        neighbours = list(group)
+        whole += [seen(neighbours)] if is_text else neighbours
+    return tuple(whole)

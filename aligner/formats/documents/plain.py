@@ -1,18 +1,11 @@
 """Plain text, whose paragraphs are told from its blank lines and its wrapping."""
 
-from collections.abc import Mapping
-
-from aligner.formats.documents.blocks import Block, Content, ParsedDocument, spliced
+from aligner.formats.documents.blocks import Block, seen
+from aligner.formats.documents.source import Passage, SourceDocument
 from aligner.text.sentences.paragraphs import paragraph_spans
 
 
-class PlainText(ParsedDocument):
+class PlainText(SourceDocument):
     def __init__(self, text: str) -> None:
-        self.text = text
-        self._spans = list(paragraph_spans(text))
-        self.blocks = [Block((text[start:end],)) for start, end in self._spans]
-
-    def rewritten(self, contents: Mapping[int, Content]) -> bytes:
-        return spliced(
-            self.text, [(*self._spans[number], Block(new).text) for number, new in contents.items()]
-        ).encode()
+        spans = paragraph_spans(text)
+        super().__init__(text, (Passage(Block((text[start:end],)), start, end, seen) for start, end in spans))

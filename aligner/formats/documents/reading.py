@@ -2,11 +2,12 @@
 
 import os
 import re
+from codecs import BOM_UTF8
 from dataclasses import dataclass
 from pkgutil import resolve_name
 
 from aligner.errors import AlignerError, InputError
-from aligner.formats.documents.blocks import Block, ParsedDocument
+from aligner.formats.documents.blocks import ParsedDocument
 from aligner.formats.streams.reading import SAMPLE_BYTES, decode, line_ending, read_whole
 from aligner.runtime.paths import StrPath, display_name, extension
 
@@ -21,25 +22,42 @@ class Format:
 
 
 PLAIN_TEXT = Format("text", (".txt",), "plain:PlainText", is_text=True)
-MARKDOWN = Format("Markdown", (".md",), "plain:PlainText", is_text=True)
-PDF = Format("PDF", (".pdf",), "pdf:paragraphs", signature=rb"%PDF-")
+MARKDOWN = Format("Markdown", (".md", ".markdown"), "markup.markdown:Markdown", is_text=True)
+PDF = Format("PDF", (".pdf",), "pdf.document:Pdf", signature=rb"%PDF-")
 FORMATS = (
     PLAIN_TEXT,
     MARKDOWN,
+    Format("MDX", (".mdx",), "markup.markdown:Mdx", is_text=True),
     Format(
         "HTML",
         (".html", ".htm", ".xhtml"),
-        "html:paragraphs",
+        "markup.html:Html",
         is_text=True,
         signature=rb"(?i)(\xef\xbb\xbf)?\s*(<\?xml[^>]*>\s*)?<(!doctype html|html)",
     ),
-    Format("EPUB", (".epub",), "epub:paragraphs", signature=rb"PK\x03\x04.*application/epub\+zip"),
-    Format("DOCX", (".docx",), "docx:paragraphs", signature=rb"PK\x03\x04"),
+    Format("EPUB", (".epub",), "markup.epub:Epub", signature=rb"PK\x03\x04.*application/epub\+zip"),
+    Format("ODT", (".odt",), "office.odt:Odt", signature=rb"PK\x03\x04.{0,100}opendocument"),
+    Format("PPTX", (".pptx",), "office.pptx:Pptx", signature=rb"PK\x03\x04.*PK\x03\x04.{26}ppt/"),
+    Format("DOCX", (".docx",), "office.docx:Docx", signature=rb"PK\x03\x04"),
     PDF,
-    Format("SRT", (".srt",), "srt:paragraphs", is_text=True, signature=rb".{0,100} --> 00:"),
+    Format(
+        "subtitle",
+        (".srt", ".vtt", ".ass", ".ssa"),
+        "subtitles.document:Subtitles",
+        is_text=True,
+        signature=rb"(\xef\xbb\xbf)?\s*(WEBVTT|\[Script Info\])|.{0,100}\d --> \d\d:",
+    ),
 )
 DOCUMENT_EXTENSIONS = tuple(suffix for each in FORMATS for suffix in each.extensions)
-_NOT_DOCUMENTS = (".doc", ".rtf", ".odt", ".pptx", ".xls", ".xlsx", ".tmx", ".xlf", ".xliff")
+_OTHER_EXTENSIONS = re.compile(
+    r"\.(docm?|dot[xm]?|rtf|wp[sd]|pages|ppt|ppsx?|key|od[ps]|fodt|xlsx?|mobi|azw3?|fb2|idml|tex|ipynb|mht(ml)?|eml"
+    r"|xml|json|tmx|tbx|xlf|(sdl|mq)?xliff|pot?|ttml|sbv)"
+)
+_OTHER_SIGNATURES = {
+    b"{\\rtf": "an RTF file; save it as DOCX",
+    b"\xd0\xcf\x11\xe0": "an old Office file, or one with a password; save it as DOCX or PPTX, without one",
+    b"%!PS": "a PostScript file; save it as PDF",
+}
 
 
 @dataclass(frozen=True)
@@ -61,10 +79,6 @@ class DocumentFile:
         parser = resolve_name(f"{__package__}.{self.format.parser}")
         try:
             document: ParsedDocument = parser(self.content)
-            if not isinstance(document, ParsedDocument):
-                paragraphs = [Block((text,)) for text in document]
-                document = resolve_name(f"{__package__}.plain:PlainText")("")
-                document.blocks = paragraphs
         except AlignerError as error:
             raise type(error)(f"{self.name}: {error}") from error
         except Exception as error:  # the parsers raise all kinds of errors on a damaged file
@@ -103,8 +117,12 @@ def read_lines(path: StrPath, encoding: str | None = None) -> list[str]:
 
 def _format_of(path: str, head: bytes) -> Format:
     suffix = extension(path)
-    if suffix in _NOT_DOCUMENTS:
-        raise InputError(f"{path} is not a document that can be read; use {', '.join(DOCUMENT_EXTENSIONS)}")
+    refusal = f"{display_name(path)} is not a document that can be read"
+    for signature, what in _OTHER_SIGNATURES.items():
+        if head.removeprefix(BOM_UTF8).lstrip().startswith(signature):
+            raise InputError(f"{refusal}: it is {what}")
+    if _OTHER_EXTENSIONS.fullmatch(suffix):
+        raise InputError(f"{refusal}; use {', '.join(DOCUMENT_EXTENSIONS)}")
     for each in FORMATS:
         if suffix in each.extensions or (
             not suffix and each.signature and re.match(each.signature, head, re.DOTALL)

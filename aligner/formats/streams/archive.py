@@ -1,7 +1,9 @@
-"""Parts of the zip archives that DOCX, EPUB and XLSX files are."""
+"""Parts of the zip archives that office documents and e-books are."""
 
 import io
+from collections.abc import Mapping
 from contextlib import suppress
+from copy import copy
 from typing import IO
 from xml.parsers import expat
 from zipfile import ZipFile
@@ -32,6 +34,15 @@ class Archive:
         for entity in root.iter(etree.Entity):
             raise InputError(f"{name} uses the XML entity {entity.text}, which is not expanded")
         return root
+
+    def rewritten(self, parts: Mapping[str, bytes]) -> bytes:
+        """With new content for these parts. The order and the packing stay, as EPUB and ODT require."""
+        check_size(sum(part.file_size for part in self._zip.infolist()), "it")
+        with ZipFile(buffer := io.BytesIO(), "w") as new:
+            for part in self._zip.infolist():
+                with self._zip.open(part) as old:
+                    new.writestr(copy(part), parts.get(part.filename) or old.read(part.file_size))
+        return buffer.getvalue()
 
 
 def refuse_entities_in_parts(file: IO[bytes], name: str) -> None:

@@ -31,7 +31,7 @@ def check_unpacked(path: Path, limit: int) -> None:
             with TemporaryFile(buffering=0) as archive:
                 archive.write(head)
                 _drain(stream, file, limit, path, archive)
-                _check_archive(_ShortReads(archive), limit, path)
+                check_archive(archive, limit, path)
     except AlignerError:
         raise
     except Exception as error:  # each decompressor has its own exception classes
@@ -47,13 +47,14 @@ class _ShortReads(io.BufferedReader):
         return super().read(size)
 
 
-def _check_archive(file: Any, limit: int, path: Path) -> None:
+def check_archive(unbuffered: Any, limit: int, path: Path) -> None:
+    file = _ShortReads(unbuffered)
     with ZipFile(file) as archive:
         parts = archive.infolist()
         _check(sum(part.file_size for part in parts), file.seek(0, io.SEEK_END), limit, path)
         for part in parts:
             if part.compress_type not in (ZIP_STORED, ZIP_DEFLATED):  # the others unpack without bound
-                raise InputError(f"{path} is packed in a way that no DOCX, EPUB or XLSX file is")
+                raise InputError(f"{path} is packed in a way that cannot be read safely; zip it with deflate")
             # A stated size may be false, so ask for one byte more.
             longer = copy(part)
             longer.file_size += 1
