@@ -21,7 +21,7 @@ from aligner.runtime.paths import STANDARD_STREAM, StrPath, as_paths, extension,
 from aligner.text.languages.codes import UNDETERMINED, canonical
 
 TWO_FILES = "two_files"
-CORPUS_FORMATS = ("tsv", "csv", "jsonl", "xlsx", "tmx", "xliff", "xliff2")
+CORPUS_FORMATS = ("tsv", "csv", "jsonl", "xlsx", "tmx", "xliff", "xliff2", "po", "tbx")
 
 _Reader = Callable[[Sequence[StrPath], str, ReadOptions], AbstractContextManager[Corpus]]
 
@@ -38,8 +38,10 @@ _EXTENSIONS = {
     ".xliff": "xliff",
     ".sdlxliff": "xliff",
     ".mqxliff": "xliff",
+    ".po": "po",
+    ".tbx": "tbx",
 }
-_READ_ONLY_EXTENSIONS = {"": "tsv", ".json": "jsonl", ".xlsm": "xlsx"}
+_READ_ONLY_EXTENSIONS = {"": "tsv", ".json": "jsonl", ".xlsm": "xlsx", ".pot": "po"}
 
 
 @contextmanager
@@ -162,7 +164,7 @@ def _choose_format(files: list[StrPath], format: str | None, known: dict[str, st
         return for_streams
     if suffix not in known:
         raise InputError(
-            f"cannot tell the format of {files[0]}; use .tsv, .csv, .jsonl, .xlsx, .tmx or .xlf, "
+            f"cannot tell the format of {files[0]}; use .tsv, .csv, .jsonl, .xlsx, .tmx, .xlf, .po or .tbx, "
             "name the format, or give a file for each language"
         )
     return known[suffix]
@@ -178,6 +180,14 @@ def _reader_and_writer(format: str) -> tuple[_Reader, type[Writer]]:
         from aligner.formats.corpora import tmx, xliff
 
         return (tmx.read, tmx.TmxWriter) if format == "tmx" else (xliff.read, xliff.XliffWriter)
+    if format == "po":
+        from aligner.formats.corpora import po
+
+        return po.read, po.PoWriter
+    if format == "tbx":
+        from aligner.formats.corpora import tbx
+
+        return tbx.read, tbx.TbxWriter
     if format == TWO_FILES:
         return two_files.read, two_files.TwoFileWriter
     return (

@@ -2,14 +2,17 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import AbstractContextManager, ExitStack, contextmanager
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 
 from aligner.errors import InputError
-from aligner.formats.corpora.tables.headers import field_name
+from aligner.formats.corpora.tables.headers import field_name, language_key
 from aligner.formats.corpora.tables.table import Table
 from aligner.formats.corpus import names_corpus, read_corpus
 from aligner.formats.record import Corpus, Record, peek
+from aligner.pair import Pair
 from aligner.runtime.paths import StrPath, as_paths, is_stream
+from aligner.text.languages.codes import UNDETERMINED
+from aligner.text.repair import repair_segment
 
 
 @dataclass(frozen=True)
@@ -22,6 +25,7 @@ class CorpusInput:
     encoding: str | None = None
     format: str | None = None
     columns: Sequence[str | int] | None = None
+    repair: bool = field(default=False, kw_only=True)  # the texts are read, and written, as repaired
 
     @staticmethod
     def of(given: "CorpusLike") -> "CorpusInput":
@@ -57,6 +61,8 @@ class CorpusInput:
                 target_lang=self.target_lang or first.target_lang,
             )
             whole.records = self._joined(whole, first, name, parts)
+            if self.repair:
+                whole.records = map(_repaired_record, whole.records)
             yield whole
 
     def _read(self, files: Sequence[StrPath]) -> AbstractContextManager[Corpus]:
@@ -79,7 +85,8 @@ class CorpusInput:
                 head, records = peek(corpus.records, 1)
                 if head and _shape(corpus) != _shape(first):
                     raise InputError(
-                        f"{files[0]} differs from {name} in format, columns or quoting; take them separately"
+                        f"{files[0]} differs from {name} in format, languages, columns or quoting; "
+                        "take them separately"
                     )
                 yield from records
 
@@ -87,9 +94,21 @@ class CorpusInput:
 CorpusLike = CorpusInput | StrPath | Sequence[StrPath]
 
 
+def repaired(pair: Pair) -> Pair:
+    return replace(pair, source=repair_segment(pair.source), target=repair_segment(pair.target))
+
+
+def _repaired_record(record: Record) -> Record:
+    if not record.malformed and (pair := repaired(record.pair)) != record.pair:
+        record.as_read, record.pair = record.pair, pair
+    return record
+
+
 def _shape(corpus: Corpus) -> object:
     """Equal where one file's rows can stand in the other."""
     table = corpus.layout
+    if corpus.format in ("po", "tbx"):
+        return corpus.format, language_key(corpus.target_lang or UNDETERMINED)
     if not isinstance(table, Table):
         return corpus.format, table
     header = [field_name(name) for name in table.names] if table.top else None

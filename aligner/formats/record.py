@@ -27,6 +27,7 @@ class Record:
     malformed: bool = False
     date: datetime | None = None  # when the pair was last changed, in UTC, if the file says so
     languages: tuple[str, ...] | None = None  # the two codes, where each record has its own
+    as_read: Pair | None = None  # the pair that the payload holds, where `pair` is a repair of it
 
     @property
     def sound_pair(self) -> Pair:
@@ -121,6 +122,8 @@ class Writer(ABC):
         self.pair_languages, self._is_empty = languages or self.file_languages, False
         pair, payload = (record, None) if isinstance(record, Pair) else (record.pair, record.payload)
         payload = payload if self._same_format else None
+        if payload is not None and isinstance(record, Record) and record.as_read:
+            payload = self.with_texts(payload, record.as_read, pair)
         values, given = {}, annotations or {}
         for name in self.options.fields:
             value = given.get(name, getattr(pair, name) if name in OPTIONAL_PAIR_FIELDS else None)
@@ -146,6 +149,10 @@ class Writer(ABC):
     def can_carry(self, pair: Pair) -> bool:
         """False for a one-sided link that has no proper place in this format. `write` still takes it."""
         return True
+
+    def with_texts(self, payload: Any, read: Pair, pair: Pair) -> Any:
+        """What `add` gets for a record whose texts have changed since it was `read`. None writes it anew."""
+        return None
 
     @abstractmethod
     def add(self, pair: Pair, payload: Any, values: dict[str, Any]) -> None: ...

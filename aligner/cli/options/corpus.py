@@ -13,7 +13,7 @@ from aligner.cli.options.files import READ, WRITTEN
 CORPUS_HELP = "A corpus, two line-aligned files, or several corpora of one shape."
 Inputs = Annotated[list[str] | None, Argument(help=CORPUS_HELP, show_default="stdin"), READ]
 InputFormat = Annotated[
-    str | None, Option(help="tsv, csv, jsonl, xlsx, tmx or xliff, where the name does not say.")
+    str | None, Option(help="tsv, csv, jsonl, xlsx, tmx, xliff, po or tbx, where the name does not say.")
 ]
 Columns = Annotated[
     str | None, Option(help="The source's and the target's, by name or number: en,zh or 2,3.")
@@ -25,6 +25,9 @@ Outputs = Annotated[
 AllPairs = Annotated[
     bool,
     Option("--all", help="Write every pair to the output, with its scores and verdict, for `aligner cut`."),
+]
+Repair = Annotated[
+    bool, Option("--repair", help="Mend stray spaces, bullets, look-alike characters and mojibake first.")
 ]
 IncludeRejected = Annotated[
     bool, Option("--include-rejected", help="Also take the pairs that are marked as rejected.")
@@ -38,9 +41,12 @@ def corpus_input(
     columns: Columns = None,
     encoding: Encoding = None,
     input_format: InputFormat = None,
+    repair: Repair = False,
 ) -> aligner.CorpusInput:
     names = [name.strip() for name in columns.split(",")] if columns else None
-    return aligner.CorpusInput(inputs or "-", source_lang, target_lang, encoding, input_format, names)
+    return aligner.CorpusInput(
+        inputs or "-", source_lang, target_lang, encoding, input_format, names, repair=repair
+    )
 
 
 def corpus_output(

@@ -101,6 +101,17 @@ def _record(line: str, keys: Keys) -> Record:
 
 
 class JsonlWriter(Writer):
+    def with_texts(self, payload: str, read: Pair, pair: Pair) -> str:
+        keys: Keys = self.layout
+        row = _DECODER.decode(payload)
+        texts = _by_field_name(row)["translation"] if keys.nested else row
+        changes = {keys.source: (read.source, pair.source), keys.target: (read.target, pair.target)}
+        for key in texts:
+            old, new = changes.get(field_name(key), ("", ""))
+            if new != old:
+                texts[key] = new
+        return _ENCODER.encode(row).encode(errors="backslashreplace").decode()
+
     def add(self, pair: Pair, payload: Any, values: dict[str, Any]) -> None:
         if payload is None:
             keys: Keys = self.layout or Keys()

@@ -9,8 +9,9 @@ from typing import Any
 from lxml import etree
 
 from aligner.errors import InputError
+from aligner.formats.corpora.segment_text import remove_element, set_text, xml_safe
 from aligner.formats.corpora.tables.headers import language_key
-from aligner.formats.corpora.xliff_segments import drop_segments, find_segments, remove_element
+from aligner.formats.corpora.xliff_segments import change_texts, drop_segments, find_segments
 from aligner.formats.record import (
     Corpus,
     ReadOptions,
@@ -169,7 +170,7 @@ def _add_notes(unit: xml.Element, labelled: list[tuple[str, str]]) -> None:
             unit.remove(parent)
     for name, text in labelled:
         note = etree.SubElement(parent, xml.sibling_tag(unit, "note"), {label: name})
-        note.text = xml.xml_safe(text)
+        note.text = xml_safe(text)
         if place < len(parent) - 1:
             parent.insert(place, note)
         place += 1
@@ -219,6 +220,21 @@ class XliffWriter(Writer):
     def can_carry(self, pair: Pair) -> bool:
         return bool(pair.source.strip())
 
+    def with_texts(self, payload: tuple[xml.Unit, int], read: Pair, pair: Pair) -> tuple[xml.Unit, int]:
+        unit, index = payload
+        unit = self._hold(unit)
+        element, changes = unit.parse(), {read.source: pair.source, read.target: pair.target}
+        change_texts(element, find_segments(element)[index], changes)
+        self._pending = replace(unit, xml=xml.serialize(element))
+        return payload
+
+    def _hold(self, unit: xml.Unit) -> xml.Unit:
+        """The unit, with the changes to its earlier segments."""
+        if self._pending is None or self._pending.number != unit.number:
+            self._write_pending()
+            self._pending = unit
+        return self._pending
+
     def add(self, pair: Pair, payload: Any, values: dict[str, Any]) -> None:
         if payload is None:
             self._write_pending()
@@ -226,9 +242,7 @@ class XliffWriter(Writer):
             self._units.add(new, self._current_body())
             return
         unit, index = payload
-        if self._pending is None or self._pending.number != unit.number:
-            self._write_pending()
-            self._pending = unit
+        self._hold(unit)
         self._kept[index] = values
 
     def _new_unit(self, pair: Pair) -> xml.Element:
@@ -241,9 +255,7 @@ class XliffWriter(Writer):
             segment.set("state", "translated" if pair.target else "initial")
         for side, text in (("source", pair.source), ("target", pair.target)):
             if text or side == "source":
-                xml.set_text(
-                    etree.SubElement(segment, xml.sibling_tag(unit, side)), text, self._character_code
-                )
+                set_text(etree.SubElement(segment, xml.sibling_tag(unit, side)), text, self._character_code)
         return unit
 
     def _character_code(self, hexadecimal: str, count: int) -> tuple[str, dict[str, str]]:

@@ -5,6 +5,7 @@ from dataclasses import dataclass
 
 from lxml import etree
 
+from aligner.formats.corpora.segment_text import is_deletion, plain_text, remove_element, replace_text
 from aligner.formats.streams import xml
 
 # The states of XLIFF 1.2, XLIFF 2 and memoQ in which a target may be a mere copy of its source.
@@ -17,6 +18,8 @@ class Segment:
     source: str
     target: str  # empty where it is not translated yet
     elements: list[xml.Element]  # all that leaves the unit with it
+    sources: list[xml.Element]  # those that hold its source's text
+    targets: list[xml.Element]
 
 
 def find_segments(unit: xml.Element) -> list[Segment]:
@@ -27,9 +30,10 @@ def find_segments(unit: xml.Element) -> list[Segment]:
 
 
 def _whole(part: xml.Element, segment_id: str) -> Segment:
-    source, target = (xml.plain_text(part.find(side)) for side in ("{*}source", "{*}target"))
+    sides = part.findall("{*}source")[:1], part.findall("{*}target")[:1]
+    source, target = map(_text, sides)
     is_copy = source == target and _is_untranslated(part)
-    return Segment(segment_id, source, "" if is_copy else target, [part])
+    return Segment(segment_id, source, "" if is_copy else target, [part], *sides)
 
 
 def _is_untranslated(part: xml.Element) -> bool:
@@ -42,7 +46,7 @@ def _is_untranslated(part: xml.Element) -> bool:
 def _marked_segments(unit: xml.Element) -> list[Segment]:
     sources = _marks(unit.find("{*}seg-source")) or _marks(unit.find("{*}source"))
     targets = _marks(unit.find("{*}target"))
-    if not sources or (not targets and xml.plain_text(unit.find("{*}target")).strip()):
+    if not sources or (not targets and plain_text(unit.find("{*}target")).strip()):
         return []  # only one side is segmented, so the pair is the whole unit
     details: dict[str, list[xml.Element]] = {}
     for detail in (*unit.iterfind("{*}seg-defs/{*}seg"), *unit.iterfind("{*}alt-trans[@mid]")):
@@ -52,10 +56,15 @@ def _marked_segments(unit: xml.Element) -> list[Segment]:
     is_untranslated, segments = _is_untranslated(unit), []
     for mid in sources | targets:
         sides = sources.get(mid, []), targets.get(mid, [])
-        source, target = ("".join(map(_marked_text, marks)) for marks in sides)
+        shown = [
+            [mark for mark in marks if not any(map(is_deletion, mark.iterancestors()))] for marks in sides
+        ]
+        source, target = map(_text, shown)
         about = details.get(mid, [])
         is_copy = source == target and (is_untranslated or any(map(_is_unconfirmed, about)))
-        segments.append(Segment(mid, source, "" if is_copy else target, [*sides[0], *sides[1], *about]))
+        segments.append(
+            Segment(mid, source, "" if is_copy else target, [*sides[0], *sides[1], *about], *shown)
+        )
     return segments
 
 
@@ -66,12 +75,21 @@ def _marks(side: xml.Element | None) -> dict[str, list[xml.Element]]:
     return marks
 
 
-def _marked_text(mark: xml.Element) -> str:
-    return "" if any(map(xml.is_deletion, mark.iterancestors())) else xml.plain_text(mark)
+def _text(holders: list[xml.Element]) -> str:
+    return "".join(map(plain_text, holders))
 
 
 def _is_unconfirmed(detail: xml.Element) -> bool:
     return xml.local_name(detail) == "seg" and detail.get("conf", "Draft") in ("Draft", "Unspecified")
+
+
+def change_texts(unit: xml.Element, segment: Segment, changes: dict[str, str]) -> None:
+    """Each of the segment's two texts becomes what `changes` maps it to."""
+    for text, holders in (segment.source, segment.sources), (segment.target, segment.targets):
+        if text and changes[text] != text:
+            replace_text(holders, changes[text])
+    if segment.sources and xml.local_name(segment.sources[0]) == "mrk":
+        _follow_segmented_source(unit)
 
 
 def drop_segments(unit: xml.Element, dropped: list[Segment]) -> None:
@@ -81,9 +99,13 @@ def drop_segments(unit: xml.Element, dropped: list[Segment]) -> None:
 
 
 def _drop_marks(unit: xml.Element, dropped: list[xml.Element]) -> None:
-    """In XLIFF 1.2, <source> must go on saying what <seg-source> says."""
     for element in dropped:
         remove_element(element)
+    _follow_segmented_source(unit)
+
+
+def _follow_segmented_source(unit: xml.Element) -> None:
+    """In XLIFF 1.2, <source> must go on saying what <seg-source> says."""
     source, segmented = unit.find("{*}source"), unit.find("{*}seg-source")
     if source is None or segmented is None:
         return
@@ -128,14 +150,3 @@ def _drop_parts(unit: xml.Element, dropped: list[xml.Element]) -> None:
             if start := mark.get("startRef"):
                 del mark.attrib["startRef"]
                 mark.set("id", start)
-
-
-def remove_element(element: xml.Element) -> None:
-    """Unlike lxml's `remove`, this keeps the text that follows."""
-    parent, previous = element.getparent(), element.getprevious()
-    assert parent is not None
-    if previous is None:
-        parent.text = (parent.text or "") + (element.tail or "")
-    else:
-        previous.tail = (previous.tail or "") + (element.tail or "")
-    parent.remove(element)

@@ -189,10 +189,17 @@ class DelimitedWriter(TableWriter):
     def wants_header(self) -> bool:
         return self._is_csv and self.layout is None
 
+    def with_texts(self, payload: Row, read: Pair, pair: Pair) -> Row:
+        self._follow_quoting(payload)
+        return super().with_texts(payload, read, pair)
+
     def add(self, pair: Pair, payload: Any, values: dict[str, Any]) -> None:
+        self._follow_quoting(payload)
+        super().add(pair, payload, values)
+
+    def _follow_quoting(self, payload: Any) -> None:
         if isinstance(payload, QuotedRow) and not self._dialect.quoted:  # the input's quotes began late
             self._dialect = replace(self._dialect, quoted=True)
-        super().add(pair, payload, values)
 
     def cell(self, value: Any) -> str:
         text = as_text(value)

@@ -158,6 +158,16 @@ class TableWriter(Writer):
     def wants_header(self) -> bool:
         return self.layout is None
 
+    def with_texts(self, payload: Row, read: Pair, pair: Pair) -> Row:
+        row, sides = list(payload), self.table.sides
+        for column, old, new in (
+            (sides.source, read.source, pair.source),
+            (sides.target, read.target, pair.target),
+        ):
+            if new != old:
+                row[column] = self.cell(new)
+        return row
+
     def add(self, pair: Pair, payload: Any, values: dict[str, Any]) -> None:
         if payload is not None and not values:
             self.write_row(payload)
