@@ -7,6 +7,7 @@ RUN make cpu-torch VENV=/opt/venv
 COPY pyproject.toml README.md LICENSE ./
 COPY aligner aligner
 COPY app app
+COPY examples examples
 COPY models models
 RUN /opt/venv/bin/pip install -c constraints-dev.txt .
 

@@ -1,8 +1,17 @@
 """Errors that a user can act on: each has a stable code, and a message that names the cause."""
 
+import re
+from collections.abc import Sequence
+
+# The command's options that the library's messages name. A user's own `--word` in a message is left alone.
+_OPTION = re.compile(
+    r"(?<![^ (])--(columns|encoding|include-rejected|lines|overwrite|source-lang|target-lang)(?![^ ),.;])"
+)
+
 
 class AlignerError(Exception):
     code = "error"
+    fields: Sequence[str] = ()  # the options that were refused, where they are known
 
 
 class InputError(AlignerError, ValueError):
@@ -33,3 +42,17 @@ class QueueFullError(AlignerError):
 
 class ModelUnavailableError(AlignerError):
     code = "model_unavailable"
+
+
+def naming_fields(message: str) -> str:
+    """A message for a caller with no command line: `--source-lang` becomes the field `source_lang`."""
+    return _OPTION.sub(lambda option: f"`{_field(option[1])}`", message)
+
+
+def fields_named(message: str) -> list[str]:
+    """The fields with which a message says that its fault can be mended."""
+    return list(dict.fromkeys(map(_field, _OPTION.findall(message))))
+
+
+def _field(option: str) -> str:
+    return option.replace("-", "_")

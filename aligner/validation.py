@@ -1,7 +1,7 @@
 """Callers' options into validated models, with errors that name the option."""
 
 import re
-from collections.abc import Iterable, Mapping
+from collections.abc import Iterable, Mapping, Sequence
 from typing import Any, TypeVar
 
 from pydantic import BaseModel, ConfigDict, ValidationError
@@ -29,7 +29,14 @@ def validated(model: type[Model], value: object) -> Model:
     try:
         return model.model_validate(value)
     except ValidationError as error:
-        raise InputError(describe_problems(error.errors())) from None
+        refusal = InputError(describe_problems(error.errors()))
+        refusal.fields = fields_of(problem["loc"] for problem in error.errors())
+        raise refusal from None
+
+
+def fields_of(places: Iterable[Sequence[int | str]]) -> list[str]:
+    """The top-level fields in which pydantic found problems."""
+    return [*dict.fromkeys(str(place[0]) for place in places if place)][:_PROBLEMS_NAMED]
 
 
 def check_name(name: str, of: str) -> None:

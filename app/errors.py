@@ -1,6 +1,6 @@
-"""Every error as {code, message}, or as LibreTranslate's clients expect it."""
+"""Every error as {code, message, fields}, or as LibreTranslate's clients expect it."""
 
-from collections.abc import Mapping
+from collections.abc import Mapping, Sequence
 from http import HTTPStatus
 
 from fastapi import FastAPI, Request, Response
@@ -16,8 +16,10 @@ from aligner.errors import (
     ModelUnavailableError,
     NotFoundError,
     QueueFullError,
+    fields_named,
+    naming_fields,
 )
-from aligner.validation import describe_problems
+from aligner.validation import describe_problems, fields_of
 
 from .guards.paths import is_libretranslate, path_of
 from .reply import Reply
@@ -41,14 +43,16 @@ def add_error_handlers(app: FastAPI) -> None:
     async def ours(request: Request, error: AlignerError) -> Response:
         status = next((status for kind, status in _STATUSES.items() if isinstance(error, kind)), 500)
         headers = {"Retry-After": str(error.retry_seconds)} if isinstance(error, QueueFullError) else None
-        return error_reply(request, status, _CODES.get(status, error.code), str(error), headers)
+        return error_reply(request, status, _CODES.get(status, error.code), str(error), headers, error.fields)
 
     @app.exception_handler(RequestValidationError)
     async def invalid(request: Request, error: RequestValidationError) -> Response:
         message = describe_problems(error.errors())
         if isinstance(error.body, bytes):
             message = "send the body as JSON, with Content-Type: application/json"
-        return error_reply(request, 422, InputError.code, message)
+        # A place begins with the part of the request, such as `body`.
+        fields = fields_of(each["loc"][1:] for each in error.errors() if each["type"] != "json_invalid")
+        return error_reply(request, 422, InputError.code, message, fields=fields)
 
     @app.exception_handler(HTTPException)
     async def protocol(request: Request, error: HTTPException) -> Response:
@@ -72,8 +76,14 @@ def refusal(request: Request, error: HTTPException) -> Response:
 
 
 def error_reply(
-    request: Request, status: int, code: str, message: str, headers: Mapping[str, str] | None = None
+    request: Request,
+    status: int,
+    code: str,
+    message: str,
+    headers: Mapping[str, str] | None = None,
+    fields: Sequence[str] = (),
 ) -> Response:
+    fields, message = fields or fields_named(message), naming_fields(message)
     if is_libretranslate(path_of(request)):
         return Reply({"error": message}, LIBRETRANSLATE_STATUSES.get(status, status), headers)
-    return Reply({"code": code, "message": message}, status, headers)
+    return Reply({"code": code, "message": message} | ({"fields": fields} if fields else {}), status, headers)

@@ -20,10 +20,11 @@ from .errors import add_error_handlers
 from .guards.access import with_access_control
 from .guards.body_limit import with_body_limit
 from .guards.headers import with_security_headers
+from .guards.libretranslate import for_libretranslate_clients
 from .guards.paths import DOCS, DOCS_ASSETS
 from .logs import log, with_request_log
 from .openapi import describe_common_replies
-from .routes import jobs, libretranslate, memories, pairs, reviews, status, translation
+from .routes import jobs, libretranslate, memories, models, pairs, reviews, status, translation
 from .routes.page import add_page
 from .routes.schemas import ALIGN_EXAMPLES
 from .work import make_lanes
@@ -48,11 +49,17 @@ def create_app() -> FastAPI:
     app.state.settings = ServiceSettings()
     app.state.lanes = make_lanes(app.state.settings.queue_depth)
     app.state.ready = Event()
-    for module in (pairs, translation, memories, jobs, reviews, libretranslate, status):
+    for module in (pairs, translation, memories, models, jobs, reviews, libretranslate, status):
         app.include_router(module.router)
     add_page(app)
     # From the innermost outwards.
-    for middleware in (with_body_limit, with_access_control, with_security_headers, with_request_log):
+    for middleware in (
+        with_body_limit,
+        with_access_control,
+        for_libretranslate_clients,
+        with_security_headers,
+        with_request_log,
+    ):
         app.add_middleware(middleware)
     add_error_handlers(app)
     describe_common_replies(app)

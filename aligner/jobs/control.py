@@ -6,21 +6,33 @@ from collections.abc import Sequence
 from contextlib import suppress
 from datetime import UTC, datetime
 from pathlib import Path
+from typing import Any
 from uuid import uuid4
 
 from aligner.errors import ConflictError, InputError, NotFoundError, QueueFullError
+from aligner.formats import write_corpus
 from aligner.formats.streams.reading import MAX_DOCUMENT_BYTES
 from aligner.jobs import store
 from aligner.jobs.finetuning import discard_checkpoints
 from aligner.jobs.locks import holding, is_held
-from aligner.jobs.options import checked_options
+from aligner.jobs.options import PairsOfJob, checked_options
+from aligner.jobs.results import job_pairs
 from aligner.jobs.schemas import Kind
 from aligner.jobs.store import Outcome, StoredJob, Upload
 from aligner.jobs.uploads import IncomingFile, save_uploads, shown_name
+from aligner.pair import Pair, UsablePairs
 from aligner.runtime.settings import ServiceSettings
 from aligner.runtime.writing import write_once
+from aligner.validation import changed
 
 _STOP_SECONDS = 10
+_CORPUS = (1, 2), "one corpus, or two line-aligned files"
+_FILES: dict[Kind, tuple[tuple[int, ...], str]] = {
+    "align": ((2,), "two documents"),
+    "mine": ((2,), "two documents"),
+    "filter": _CORPUS,
+    "finetune": _CORPUS,
+}
 
 
 def check_room() -> None:
@@ -30,17 +42,21 @@ def check_room() -> None:
 
 
 def submit(kind: Kind, files: Sequence[IncomingFile], dev: Sequence[IncomingFile], options: str) -> StoredJob:
-    of_documents = kind in ("align", "mine")
-    if len(files) not in ((2,) if of_documents else (1, 2)):
-        wanted = "two documents" if of_documents else "one corpus, or two line-aligned files"
+    arguments, reading = checked_options(kind, options)
+    counts, wanted = ((0,), "no files beside a `job`") if "job" in arguments else _FILES[kind]
+    if len(files) not in counts:
         raise InputError(f"a job of kind {kind} takes {wanted}, not {len(files)}")
     if len(dev) > (2 if kind == "finetune" else 0):
         raise InputError("dev is for fine-tuning only: one corpus, or two line-aligned files")
-    arguments, reading = checked_options(kind, options)
     folder = store.jobs_folder() / uuid4().hex
     folder.mkdir(mode=0o700, parents=True)
     try:
-        saved = _saved(files, folder / "input", MAX_DOCUMENT_BYTES if of_documents else None)
+        if "job" in arguments:
+            saved = [_copy_pairs(arguments, folder / "input")]
+        else:
+            saved = _saved(
+                files, folder / "input", None if kind in ("filter", "finetune") else MAX_DOCUMENT_BYTES
+            )
         saved_dev = _saved(dev, folder / "dev") if dev else []
         with holding(folder.with_name("submitting.lock")):
             check_room()
@@ -82,3 +98,28 @@ def _saved(files: Sequence[IncomingFile], folder: Path, limit: int | None = None
         Upload(name=shown_name(file), path=f"{folder.name}/{path.name}")
         for file, path in zip(files, save_uploads(files, folder, limit), strict=True)
     ]
+
+
+def _copy_pairs(options: dict[str, Any], folder: Path) -> Upload:
+    """Another job's pairs as they are now, so that deleting it or reviewing on changes nothing for this one.
+
+    Their languages are put into `options`.
+    """
+    wanted = changed(PairsOfJob, None, {name: options.get(name) for name in PairsOfJob.model_fields})
+    usable, path, count = UsablePairs(wanted.include_rejected), folder / "1.jsonl", 0
+    folder.mkdir()
+    with (
+        store.reading(options["job"]) as job,
+        job_pairs(job.id, wanted.threshold, wanted.min_confidence) as (source, target, pairs),
+        write_corpus(path) as writer,
+    ):
+        for pair in filter(usable.admits, pairs):
+            writer.write(Pair(pair.source, pair.target))
+            count += 1
+    if not count:
+        raise InputError(
+            "the job has no accepted pair to learn from; to use the others, give --include-rejected"
+        )
+    options.setdefault("source_lang", source)
+    options.setdefault("target_lang", target)
+    return Upload(name=job.files[0].name, path=f"{folder.name}/{path.name}")

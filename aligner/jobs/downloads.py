@@ -1,5 +1,6 @@
 """A finished job's result as a file, written when it is asked for."""
 
+import re
 import shutil
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
@@ -11,7 +12,8 @@ from zipfile import ZIP_DEFLATED, ZipFile
 from pydantic import BeforeValidator, Field
 
 from aligner.errors import InputError
-from aligner.filtering.judge import SCORE_FIELDS
+from aligner.filtering.criteria import Criteria
+from aligner.filtering.judge import score_fields
 from aligner.filtering.outputs import Part, PartWriter
 from aligner.formats import CORPUS_FORMATS, open_output
 from aligner.formats.corpus import TWO_FILES
@@ -19,14 +21,17 @@ from aligner.jobs.finetuning import CARD
 from aligner.jobs.results import judged_records
 from aligner.jobs.store import StoredJob
 from aligner.review.store import reviewed_alignment
-from aligner.text.languages.codes import canonical
+from aligner.runtime.paths import COMPRESSIONS
+from aligner.text.languages.codes import base_language, canonical
 from aligner.validation import Options
 
 _ZIP = "zip"
 _ALIASES = {"xlf": "xliff", "txt": _ZIP, TWO_FILES: _ZIP}
 _EXTENSIONS = {"xliff": "xlf", "xliff2": "xlf"}
 
-Format = Literal["tmx", "xliff", "xliff2", "tsv", "csv", "xlsx", "jsonl", "zip", "json", "links", "md"]
+Format = Literal[
+    "tmx", "xliff", "xliff2", "po", "tbx", "tsv", "csv", "xlsx", "jsonl", "zip", "json", "links", "md"
+]
 
 
 def _format_name(given: object) -> object:
@@ -89,7 +94,7 @@ def _aligned(job: StoredJob, wanted: DownloadOptions, folder: Path) -> Download:
 
 def _filtered(job: StoredJob, wanted: DownloadOptions, folder: Path) -> Download:
     wanted.check(job.kind, (*CORPUS_FORMATS, _ZIP), "part", "threshold", "scores")
-    fields = SCORE_FIELDS if wanted.scores or wanted.part != "kept" else ()
+    fields = score_fields(job.options_as(Criteria)) if wanted.scores or wanted.part != "kept" else ()
     with judged_records(job, wanted.threshold) as (corpus, judged):
         own = ("tsv" if fields else _ZIP) if corpus.format == TWO_FILES else corpus.format
         format = wanted.format or own
@@ -118,5 +123,12 @@ def _destination(folder: Path, format: str, *langs: str | None) -> Iterator[list
 
 
 def _download(job: StoredJob, folder: Path, label: str, format: str, left_out: int = 0) -> Download:
-    stem = job.files[0].name.lstrip(".").partition(".")[0] or "job"
-    return Download(folder / "result", f"{stem}.{label}.{_EXTENSIONS.get(format, format)}", left_out)
+    return Download(folder / "result", f"{_stem(job)}.{label}.{_EXTENSIONS.get(format, format)}", left_out)
+
+
+def _stem(job: StoredJob) -> str:
+    """The upload's name without its extensions and its language: `Guide v2.1.en.md.gz` -> `Guide v2.1`."""
+    name, language = job.files[0].name, base_language(canonical(job.summary["source_lang"]))
+    for ending in ("|".join(map(re.escape, COMPRESSIONS)), r"\.[a-z]\w{0,11}", rf"\.{language}([-_]\w+)?"):
+        name = re.sub(f"({ending})$", "", name, flags=re.IGNORECASE | re.ASCII)
+    return name.lstrip(".") or "job"

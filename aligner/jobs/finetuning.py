@@ -1,18 +1,22 @@
 """Fine-tuning as a job."""
 
+import json
 import shutil
 from contextlib import ExitStack
-from dataclasses import replace
+from dataclasses import asdict, replace
 from typing import Any
 
 from aligner.jobs.inputs import corpus_of
 from aligner.jobs.options import FinetuneJobOptions
-from aligner.jobs.store import StoredJob, read_json
+from aligner.jobs.store import CURVE, StoredJob
 from aligner.runtime.progress import Progress
+from aligner.runtime.writing import written_whole
 from aligner.training.options import TrainingOptions
+from aligner.training.results import DevLoss
+from aligner.training.summary import folder_of, model_summary
 from aligner.training.workspace import discard_unfinished
 from aligner.translation.models import finetuned
-from aligner.translation.models.registry import default_names, find, promote
+from aligner.translation.models.registry import promote
 
 CARD = "card.md"
 _BEGUN = "begun"  # marks that the unfinished run under the model's name belongs to this job
@@ -25,14 +29,8 @@ def finetune_job(job: StoredJob, progress: Progress) -> dict[str, Any]:
         _train(job, progress)
     if job.options.get("promote"):
         promote(name)
-    model = find(name)
-    assert model.folder
-    shutil.copyfile(model.folder / finetuned.CARD, job.folder / CARD)
-    manifest = read_json(model.folder / "model.json")
-    summary = {
-        key: manifest[key] for key in ("name", "base", "source_lang", "target_lang", "before", "after")
-    }
-    return summary | {"is_default": name in default_names().values()}
+    shutil.copyfile(folder_of(name) / finetuned.CARD, job.folder / CARD)
+    return asdict(model_summary(name))
 
 
 def discard_checkpoints(job: StoredJob) -> None:
@@ -49,6 +47,10 @@ def _train(job: StoredJob, progress: Progress) -> None:
     def marking(stage: str, done: int, total: int | None) -> None:
         (job.folder / _BEGUN).touch()
         progress(stage, done, total)
+
+    def save_curve(curve: list[DevLoss]) -> None:
+        with written_whole(job.folder / CURVE) as file:
+            file.write(json.dumps(curve, default=asdict).encode())
 
     options = job.options_as(FinetuneJobOptions)
     with ExitStack() as stack:
@@ -67,4 +69,5 @@ def _train(job: StoredJob, progress: Progress) -> None:
             origin=job.id,
             overwrite=options.overwrite,
             progress=marking,
+            watch_curve=save_curve,
         )

@@ -1,9 +1,9 @@
 """What a caller may set for each kind of job. No option is a path, and models are named from the registry."""
 
 import json
-from typing import Annotated, Any, Literal
+from typing import Annotated, Any, Literal, Self
 
-from pydantic import AfterValidator, Field, field_validator
+from pydantic import AfterValidator, Field, field_validator, model_validator
 
 from aligner.alignment.options import MethodName
 from aligner.errors import InputError
@@ -11,15 +11,16 @@ from aligner.filtering.criteria import Criteria
 from aligner.formats.streams.reading import choose_encoding
 from aligner.jobs.schemas import Kind
 from aligner.text.languages.codes import canonical
+from aligner.text.languages.names import TakesLanguageNames
 from aligner.text.languages.resolving import LanguageCodes
 from aligner.training.options import TrainingOptions
 from aligner.translation.models.registry import check_new_name, find
-from aligner.validation import validated
+from aligner.validation import Options, validated
 
-_READING = {"lines", "encoding", "columns", "input_format"}
+_READING = {"lines", "encoding", "columns", "input_format", "repair"}
 
 
-class _JobOptions(LanguageCodes):
+class _JobOptions(LanguageCodes, TakesLanguageNames):
     encoding: Annotated[str, AfterValidator(lambda name: choose_encoding(b"", name))] | None = None
 
     @field_validator("source_lang", "target_lang")
@@ -42,7 +43,7 @@ class DocumentOptions(_JobOptions):
 
 class CorpusOptions(_JobOptions):
     columns: list[str | int] | None = Field(default=None, min_length=2, max_length=2)
-    input_format: Literal["tsv", "csv", "jsonl", "xlsx", "tmx", "xliff"] | None = None
+    input_format: Literal["tsv", "csv", "jsonl", "xlsx", "tmx", "xliff", "po", "tbx"] | None = None
 
 
 class MineJobOptions(DocumentOptions, Criteria):
@@ -54,13 +55,27 @@ class AlignJobOptions(MineJobOptions):
 
 
 class FilterJobOptions(CorpusOptions, Criteria):
-    pass
+    repair: bool = False
 
 
-class FinetuneJobOptions(CorpusOptions, TrainingOptions):
+class PairsOfJob(Options):
+    """Which of a finished job's pairs to use. An alignment has its review's edits."""
+
+    job: str | None = Field(default=None, description="The id of a finished align, mine or filter job")
+    threshold: float | None = Field(default=None, ge=0, description="Filter jobs: cut at another score")
+    min_confidence: float = Field(default=0, ge=0, le=1, description="Align and mine jobs")
+    include_rejected: bool = Field(default=False, description="Also take the pairs that are rejected")
+
+    @model_validator(mode="after")
+    def _has_job_to_cut(self) -> Self:
+        if self.job is None and (self.threshold is not None or self.min_confidence):
+            raise ValueError("threshold and min_confidence choose among the pairs of a `job`")
+        return self
+
+
+class FinetuneJobOptions(CorpusOptions, TrainingOptions, PairsOfJob):
     name: str
     base: str | None = None
-    include_rejected: bool = False
     promote: bool = False
     overwrite: bool = False
 

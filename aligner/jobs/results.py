@@ -4,6 +4,7 @@ from collections.abc import Iterator
 from contextlib import contextmanager
 from dataclasses import replace
 
+from aligner.errors import InputError
 from aligner.filtering.criteria import Criteria
 from aligner.filtering.judge import Verdict
 from aligner.filtering.report import FilterReport, ReportBuilder
@@ -17,11 +18,15 @@ from aligner.review.store import reviewed_alignment
 
 
 @contextmanager
-def job_pairs(job_id: str) -> Iterator[tuple[str, str, Iterator[Pair]]]:
-    """The languages, and each pair with its verdict. An alignment has its review's edits."""
+def job_pairs(
+    job_id: str, threshold: float | None = None, min_confidence: float = 0
+) -> Iterator[tuple[str, str, Iterator[Pair]]]:
+    """The languages, and each pair with its verdict. A link of too little confidence counts as rejected."""
     job = store.finished(job_id, "align", "mine", "filter")
+    if min_confidence if job.kind == "filter" else threshold is not None:
+        raise InputError("a filter job is cut by threshold, and an alignment by min_confidence")
     if job.kind == "filter":
-        with judged_records(job) as (corpus, judged):
+        with judged_records(job, threshold) as (corpus, judged):
             assert corpus.source_lang and corpus.target_lang
             pairs = (
                 replace(each.pair, accepted=verdict.accepted)
@@ -32,7 +37,7 @@ def job_pairs(job_id: str) -> Iterator[tuple[str, str, Iterator[Pair]]]:
     else:
         alignment = reviewed_alignment(job.folder)
         pairs = (
-            Pair(each.source, each.target, accepted=each.accepted)
+            Pair(each.source, each.target, accepted=each.accepted and each.confidence >= min_confidence)
             for each in alignment.pairs
             if all(each.link)
         )

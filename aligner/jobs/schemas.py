@@ -5,6 +5,8 @@ from typing import Any, Literal
 
 from pydantic import BaseModel, Field
 
+from aligner.training.results import DevLoss
+
 Kind = Literal["align", "mine", "filter", "finetune"]
 Ending = Literal["done", "failed", "cancelled"]
 
@@ -18,6 +20,7 @@ class JobProgress(BaseModel):
 class JobError(BaseModel):
     code: str
     message: str
+    fields: list[str] = Field(default=[], description="The options that are in doubt")
 
 
 class Job(BaseModel):
@@ -25,7 +28,9 @@ class Job(BaseModel):
     kind: Kind
     status: Literal["queued", "running"] | Ending
     progress: JobProgress | None = Field(default=None, description="While it runs")
+    curve: list[DevLoss] | None = Field(default=None, description="Fine-tuning: the dev loss so far")
     files: list[str]
+    options: dict[str, Any] = Field(description="Those that were given")
     created: datetime
     error: JobError | None = None
     summary: dict[str, Any] | None = Field(default=None, description="Once it is done")

@@ -10,15 +10,16 @@ from typing import Any
 
 from pydantic import BaseModel
 
-from aligner.errors import ConflictError, NotFoundError
+from aligner.errors import ConflictError, NotFoundError, fields_named, naming_fields
 from aligner.jobs.locks import is_held
 from aligner.jobs.schemas import Ending, Job, JobError, JobProgress, Kind
 from aligner.runtime.settings import current_settings
 from aligner.runtime.writing import write_once
 from aligner.validation import Model, changed
 
-FORMAT = 1  # of the whole folder
-RECORD, OUTCOME, PROGRESS, LOCK = "job.json", "outcome.json", "progress.json", "lock"
+FORMAT = 2  # of the whole folder; it only adds to format 1
+RECORD, OUTCOME, LOCK = "job.json", "outcome.json", "lock"
+PROGRESS, CURVE = "progress.json", "curve.json"
 _ID = "[0-9a-f]{32}"
 _MISSING = "There is no job with this id"
 
@@ -32,6 +33,16 @@ class Outcome(BaseModel):
     status: Ending
     error: JobError | None = None
     summary: dict[str, Any] | None = None
+
+    def for_caller(self) -> dict[str, Any]:
+        """Its messages name a job's options, and not the command's."""
+        error, summary = self.error, self.summary
+        if error:
+            message = error.message
+            error = JobError(code=error.code, message=naming_fields(message), fields=fields_named(message))
+        if summary and "warnings" in summary:
+            summary = summary | {"warnings": [*map(naming_fields, summary["warnings"])]}
+        return {"status": self.status, "error": error, "summary": summary}
 
 
 class StoredJob(BaseModel):
@@ -79,9 +90,15 @@ class StoredJob(BaseModel):
     def view(self) -> Job:
         folder, names = self.folder, [upload.name for upload in self.files]
         about: dict[str, Any] = {"id": self.id, "kind": self.kind, "files": names, "created": self.created}
+        about["options"] = {
+            name: value for name, value in (self.options | self.reading).items() if name != "mode"
+        }
         is_running = is_held(folder / LOCK)  # asked first, or a job that just ended would look queued
-        if outcome := self.outcome():
-            return Job(**about, **dict(outcome))
+        outcome = self.outcome()
+        with suppress(FileNotFoundError):
+            about["curve"] = read_json(folder / CURVE)
+        if outcome:
+            return Job(**about, **outcome.for_caller())
         if not is_running:
             return Job(**about, status="queued")
         with suppress(FileNotFoundError, ValueError):

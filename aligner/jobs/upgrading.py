@@ -49,7 +49,8 @@ def _rewrite(job: StoredJob, earlier: Connection) -> None:
         if row is None:
             return MALFORMED if record.malformed else judge.verdicts([record.pair])[0]
         next_row = row[0] + 1
-        return verdicts.verdict_of(summary["threshold"], *row[1:])
+        # That release did not note which scores `fast` had estimated, so any may be an estimate.
+        return verdicts.verdict_of(summary["threshold"], *row[1:], criteria.fast and row[2] is not None)
 
     with ExitStack() as stack:
         corpus = stack.enter_context(corpus_of(job).open())

@@ -3,13 +3,12 @@
 import sqlite3
 from collections.abc import Iterable, Iterator
 from contextlib import ExitStack, closing
-from dataclasses import astuple
 from pathlib import Path
-from typing import Any
 
 from aligner.filtering.criteria import Criteria
 from aligner.filtering.cut import verdict_at
-from aligner.filtering.judge import Verdict
+from aligner.filtering.evidence import evidence_as_text, evidence_from_text
+from aligner.filtering.judge import SCORE_FIELDS, Verdict
 from aligner.filtering.outputs import CorpusFiltered, Sink
 from aligner.filtering.report import EDGE, NEAR_THRESHOLD, ReportBuilder, rule_reasons, sample_texts
 from aligner.formats import Corpus, Record
@@ -23,9 +22,12 @@ FORMAT = 2
 # `threshold` is the one that the pair was judged by, and `objections` are the rules' reasons.
 # The texts are shortened: they serve as samples only.
 _TABLE = """CREATE TABLE verdicts (
-    number INTEGER PRIMARY KEY, threshold, objections, score, bleu, cosine, manhattan, source, target
+    number INTEGER PRIMARY KEY, source, target,
+    threshold, objections, score, bleu, cosine, manhattan, estimated, quality, evidence
 )"""
-_VERDICT = "ifnull(:threshold, threshold), objections, score, bleu, cosine, manhattan"
+_VERDICT = (
+    "ifnull(:threshold, threshold), objections, score, bleu, cosine, manhattan, estimated, quality, evidence"
+)
 
 
 class VerdictWriter(Sink):
@@ -40,14 +42,15 @@ class VerdictWriter(Sink):
 
     def add(self, record: Record, verdict: Verdict) -> None:
         objections = ",".join(rule_reasons(verdict.reasons))
-        scores = astuple(verdict.scores) if verdict.scores else (None,) * 4
+        scores = [getattr(verdict.scores, name, None) for name in SCORE_FIELDS]
         threshold = self._criteria.threshold_for(has_translation=record.pair.has_translation)
-        row = self.count, threshold, objections, *scores, *sample_texts(record.pair)
-        self._database.execute("INSERT INTO verdicts VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?)", row)
+        marks = verdict.estimated, verdict.quality, evidence_as_text(verdict.evidence)
+        row = self.count, *sample_texts(record.pair), threshold, objections, *scores, *marks
+        self._database.execute("INSERT INTO verdicts VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?)", row)
         super().add(record, verdict)
 
     def finish(self, signature: str, warnings: Iterable[str] = (), resumed: int = 0) -> CorpusFiltered:
-        self._database.execute("CREATE INDEX by_score ON verdicts (objections, score)")
+        self._database.execute("CREATE INDEX by_score ON verdicts (objections, score, estimated)")
         self._database.commit()
         return super().finish(signature, warnings, resumed)
 
@@ -66,10 +69,10 @@ def fill_report(report: ReportBuilder, database: sqlite3.Connection, threshold: 
     """To be quick on a million pairs, it counts like verdicts at once and offers only likely samples."""
     cut = "threshold" if threshold is None else ":threshold"
     values = {"threshold": threshold, "width": report.bar_width}
-    alike = f"objections, score < {cut}, CAST(score / :width + {EDGE} AS INTEGER)"
+    alike = f"objections, estimated, score < {cut}, CAST(score / :width + {EDGE} AS INTEGER)"
     combinations = set()
     # A report shows no parts of a score. Without them, the index alone answers this query.
-    groups = f"SELECT count(*), {cut}, objections, score, 0, 0, 0 FROM verdicts GROUP BY {alike}"
+    groups = f"SELECT count(*), {cut}, objections, score, 0, 0, 0, estimated FROM verdicts GROUP BY {alike}"
     for count, *row in database.execute(groups, values):
         report.count(verdict_of(*row), count)
         combinations.add(row[1])
@@ -84,6 +87,22 @@ def fill_report(report: ReportBuilder, database: sqlite3.Connection, threshold: 
                 report.offer(number, Pair(source, target), verdict_of(*row))
 
 
-def verdict_of(threshold: float, objections: str, *numbers: Any) -> Verdict:
-    scores = None if numbers[0] is None else Scores(*numbers)
-    return verdict_at(threshold, Verdict(scores, tuple(objections.split(","))))
+def verdict_of(
+    threshold: float,
+    objections: str,
+    score: float | None,
+    bleu: float,
+    cosine: float,
+    manhattan: float,
+    estimated: int,
+    quality: float | None = None,
+    evidence: str = "",
+) -> Verdict:
+    stored = Verdict(
+        None if score is None else Scores(score, bleu, cosine, manhattan),
+        tuple(objections.split(",")),
+        estimated=bool(estimated),
+        quality=quality,
+        evidence=evidence_from_text(evidence),
+    )
+    return verdict_at(threshold, stored)

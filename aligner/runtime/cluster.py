@@ -1,19 +1,20 @@
 """One function over many items, in this process or on a Ray cluster."""
 
 import logging
-import os
+import operator
 import socket
 import sys
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import contextmanager, redirect_stdout
 from importlib.util import find_spec
-from typing import Any, TypeVar
+from typing import Any, TypeVar, cast
 from urllib.parse import urlsplit
 
 from aligner.errors import AlignerError, InputError
 from aligner.runtime.environment import default_variable
 from aligner.runtime.settings import current_settings
+from aligner.runtime.worker_settings import WorkerSettings
 
 Item = TypeVar("Item")
 Result = TypeVar("Result")
@@ -49,17 +50,11 @@ def ordered_map(
         if cpus > max(_node_cpus(ray), default=cpus):
             raise ClusterError(f"no node at {address} has the {cpus} CPUs that ALIGNER_THREADS asks for")
         on_gpu = chosen.device == "cuda"
-        environment = {
-            "ALIGNER_ENCODER": chosen.encoder,
-            "ALIGNER_DEVICE": "cuda" if on_gpu else "cpu",
-            "ALIGNER_THREADS": str(cpus),
-            "RAYON_NUM_THREADS": str(cpus),
-        }
         task = ray.remote(num_cpus=cpus, num_gpus=int(on_gpu), max_retries=_RETRIES, max_calls=0)(_work)
-        shared = ray.put(function)
+        shared, settings = ray.put(function), ray.put(WorkerSettings.like_ours(cpus))
         pending: deque[tuple[Item, Any]] = deque()
         for item in items:
-            pending.append((item, task.remote(shared, input_of(item), environment)))
+            pending.append((item, task.remote(shared, input_of(item), settings)))
             # Counted each time, as a cluster may grow.
             if len(pending) > _TASKS_A_WORKER * sum(count // cpus for count in _node_cpus(ray)) + 1:
                 yield _result(ray, *pending.popleft())
@@ -67,9 +62,15 @@ def ordered_map(
             yield _result(ray, *pending.popleft())
 
 
-def _work(function: Callable[[Item], Result], item: Item, environment: dict[str, str]) -> Result:
+def call(function: Callable[[], Result], address: str) -> Result:
+    """The function's result, from one of the cluster's workers."""
+    [(_, result)] = ordered_map(operator.call, [function], lambda each: each, address)
+    return cast(Result, result)
+
+
+def _work(function: Callable[[Item], Result], item: Item, settings: WorkerSettings) -> Result:
     # A worker outlives its task, so a model that it has loaded serves the next one.
-    os.environ.update(environment)
+    settings.apply()
     return function(item)
 
 

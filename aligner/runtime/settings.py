@@ -86,6 +86,7 @@ class ServiceSettings(Variables):
     grace_seconds: PositiveInt = 5  # for open requests to finish, once the server is told to stop
 
     worker: bool = True  # whether the server runs jobs itself
+    ray_address: str | None = None  # of a cluster, on which jobs then filter, align and mine
     max_queued_jobs: PositiveInt = 100  # jobs that wait or run
     job_niceness: int = Field(default=10, ge=0, le=19)  # how far jobs yield to requests
 

@@ -19,10 +19,10 @@ def score(translations: Sequence[str], references: Sequence[str], lang: str) -> 
     return Quality(figures[0], figures[1], str(bleu.get_signature()), str(chrf.get_signature()))
 
 
-def score_as_served(model: Model, dev: Sequence[Pair], progress: Progress) -> Quality:
+def translate_as_served(model: Model, dev: Sequence[Pair], progress: Progress) -> list[str]:
     [(source, target)] = model.pairs
     result = translate_with(model, [pair.source for pair in dev], source, target, progress=progress)
-    return score(result.translation, [pair.target for pair in dev], target)
+    return list(result.translation)
 
 
 def model_card(report: TrainingReport, notes: Sequence[str]) -> str:

@@ -3,19 +3,22 @@
 from collections.abc import Iterable, Sequence
 from dataclasses import asdict, replace
 
-from aligner.pair import PairLike
+from aligner.pair import PairLike, sides_of
 from aligner.runtime.model_cache import fingerprint
 from aligner.runtime.progress import Progress, silent
-from aligner.training.card import model_card, score_as_served
+from aligner.training.card import model_card, score, translate_as_served
 from aligner.training.data.preparation import prepare_data
 from aligner.training.options import TrainingOptions
 from aligner.training.parent import find_parent
 from aligner.training.process_state import set_up_for_training
-from aligner.training.results import FineTuned, TrainingReport
+from aligner.training.results import CurveWatcher, FineTuned, Sample, TrainingReport
 from aligner.training.run import TrainingRun
+from aligner.training.summary import model_summary
 from aligner.training.workspace import workspace
 from aligner.translation.models import finetuned
-from aligner.translation.models.registry import check_new_name, default_names, models_for, promote
+from aligner.translation.models.registry import check_new_name, models_for, promote
+
+_SAMPLES = 10
 
 
 def finetune(
@@ -34,6 +37,7 @@ def finetune(
     make_default: bool = False,
     overwrite: bool = False,
     progress: Progress = silent,
+    watch_curve: CurveWatcher = lambda curve: None,
 ) -> FineTuned:
     """Train a model and install it as `name`. The same call resumes a run that was cut off.
 
@@ -52,17 +56,21 @@ def finetune(
     recipe = data, fingerprint(str(parent.folder)), options
     with workspace(name, recipe, overwrite=overwrite) as folder, set_up_for_training():
         check_new_name(name, overwrite=overwrite)  # another run may have ended meanwhile
-        run = TrainingRun(name, parent, data, options, folder, progress)
-        before = run.score_parent()
-        exported, training = run.train()
+        run = TrainingRun(name, parent, data, options, folder, progress, watch_curve)
+        earlier = run.translate_with_parent()
+        exported, training, curve = run.train()
         model = replace(run.model_in(exported), origin=origin)
-        after = score_as_served(model, data.dev, progress)
-        report = TrainingReport(name, parent.name, *pair, parent.licence, before, after, training)
+        later, (sources, references) = translate_as_served(model, data.dev, progress), sides_of(data.dev)
+        before, after = (score(each, references, data.target_lang) for each in (earlier, later))
+        # The dev set is in random order, so its first pairs flatter neither model.
+        samples = [*map(Sample, sources[:_SAMPLES], references, earlier, later)]
+        report = TrainingReport(
+            name, parent.name, *pair, parent.licence, before, after, training, curve, samples
+        )
         installed = finetuned.install(model, model_card(report, notes), asdict(report))
 
     is_alone = all(each.name == name for each in models_for(*pair))
     if make_default or is_alone:
         promote(name)
-    warning = f"{name} scores below {parent.name}. Filter the corpus, or lower the learning rate."
-    warnings = [warning] if after.chrf < before.chrf else []
-    return FineTuned(*pair, report, installed / finetuned.CARD, default_names().get(pair) == name, warnings)
+    summary = model_summary(name)
+    return FineTuned(*pair, report, installed / finetuned.CARD, summary.is_default, summary.warnings)

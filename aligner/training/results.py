@@ -1,7 +1,9 @@
 """What fine-tuning returns."""
 
+from collections.abc import Callable
 from dataclasses import dataclass
 from pathlib import Path
+from typing import Any
 
 
 @dataclass(frozen=True)
@@ -13,6 +15,26 @@ class Quality:
 
 
 @dataclass(frozen=True)
+class DevLoss:
+    step: int
+    loss: float
+
+
+# Called with the whole dev curve whenever it has grown.
+CurveWatcher = Callable[[list[DevLoss]], None]
+
+
+@dataclass(frozen=True)
+class Sample:
+    """A dev pair, with its translations by the base model and by the fine-tuned one."""
+
+    source: str
+    reference: str
+    before: str
+    after: str
+
+
+@dataclass(frozen=True)
 class TrainingReport:
     name: str
     base: str
@@ -21,7 +43,15 @@ class TrainingReport:
     licence: str
     before: Quality
     after: Quality
-    training: dict[str, object]
+    training: dict[str, Any]
+    curve: list[DevLoss]
+    samples: list[Sample]
+
+
+@dataclass(frozen=True)
+class ModelSummary(TrainingReport):
+    is_default: bool
+    warnings: list[str]
 
 
 @dataclass(frozen=True)

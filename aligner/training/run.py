@@ -13,7 +13,7 @@ from transformers import set_seed
 from aligner.errors import InputError
 from aligner.runtime.progress import Progress
 from aligner.runtime.writing import written_whole
-from aligner.training.card import score_as_served
+from aligner.training.card import translate_as_served
 from aligner.training.data.examples import LONGEST_TOKENS, Example, encode, placeholder_lessons
 from aligner.training.data.preparation import Data
 from aligner.training.data.vocabulary import Vocabulary, extended, write_target_tokens
@@ -28,7 +28,7 @@ from aligner.training.network.structure import Seq2Seq, prune_decoder
 from aligner.training.network.trainer import TranslationTrainer
 from aligner.training.options import TrainingOptions
 from aligner.training.parent import Parent
-from aligner.training.results import Quality
+from aligner.training.results import CurveWatcher, DevLoss
 from aligner.translation.models.catalog import Model
 from aligner.translation.models.finetuned import SERVED
 
@@ -43,19 +43,20 @@ class TrainingRun:
     options: TrainingOptions
     folder: Path
     progress: Progress
+    watch_curve: CurveWatcher
 
-    def score_parent(self) -> Quality:
-        saved = self.folder / "before.json"
+    def translate_with_parent(self) -> list[str]:
+        saved = self.folder / "parent.json"
         if not saved.exists():
             folder = self._export(self.parent.load(), self.parent.vocabulary)
-            scores = score_as_served(self.model_in(folder), self.data.dev, self.progress)
+            translations = translate_as_served(self.model_in(folder), self.data.dev, self.progress)
             shutil.rmtree(folder)
             with written_whole(saved) as file:
-                file.write(json.dumps(asdict(scores)).encode())
-        return Quality(**json.loads(saved.read_bytes()))
+                file.write(json.dumps(translations).encode())
+        return list(json.loads(saved.read_bytes()))
 
-    def train(self) -> tuple[Path, dict[str, object]]:
-        """The exported model's folder, and the facts for its card."""
+    def train(self) -> tuple[Path, dict[str, object], list[DevLoss]]:
+        """The exported model's folder, the facts for its card, and the dev curve."""
         parent, options = self.parent, self.options
         vocabulary, new_rows, is_new = self._extend_vocabulary()
         examples, dev = self._encode(vocabulary)
@@ -65,21 +66,30 @@ class TrainingRun:
             examples += encode(placeholder_lessons(self.data.train), vocabulary, self._prompt)
         schedule = plan(examples, options, parent.family, is_new=is_new)
         set_dropout(network, schedule.dropout)
-        outcome = TranslationTrainer(
-            network, Objective(vocabulary), schedule, dev, options, self.folder, self.progress
-        ).fit()
+        trainer = TranslationTrainer(
+            network,
+            Objective(vocabulary),
+            schedule,
+            dev,
+            options,
+            self.folder,
+            self.progress,
+            self.watch_curve,
+        )
+        outcome = trainer.fit()
 
         folder = self._export(network.cpu(), vocabulary)
         if (options.decoder_layers or parent.has_shortlist) and not vocabulary.target_tokens:
             write_target_tokens(folder / SERVED, shortlist(network, vocabulary, examples))
         facts |= options.model_dump(exclude={"prompt", "average"}) | asdict(outcome)
-        return folder, facts | {
+        facts |= {
             "decoder_layers": options.decoder_layers or parent.decoder_layers,
             "epochs": round(outcome.steps / len(schedule.batches), 2),
             "learning_rate": schedule.learning_rate,
             "batch_tokens": schedule.batch_tokens,
             "dropout": schedule.dropout,
         }
+        return folder, facts, trainer.curve()
 
     def model_in(self, folder: Path) -> Model:
         parent, targets = self.parent, {self.data.target_lang: self._prompt}

@@ -4,7 +4,7 @@ from starlette.requests import HTTPConnection
 
 DOCS, DOCS_ASSETS = "/docs", "/static-offline-docs"
 
-_PUBLIC = frozenset({"/", DOCS, "/openapi.json", "/health", "/ready"})
+_PUBLIC = frozenset({"/", DOCS, "/openapi.json", "/health", "/ready", "/examples", "/libretranslate/health"})
 
 
 def path_of(request: HTTPConnection) -> str:
@@ -15,7 +15,7 @@ def path_of(request: HTTPConnection) -> str:
 
 def is_public(path: str) -> bool:
     """Holds nothing of any user's, and changes nothing."""
-    return path in _PUBLIC or path.startswith(("/page/", f"{DOCS_ASSETS}/"))
+    return path in _PUBLIC or path.startswith(("/page/", "/examples/", f"{DOCS_ASSETS}/"))
 
 
 def is_libretranslate(path: str) -> bool:
@@ -23,4 +23,4 @@ def is_libretranslate(path: str) -> bool:
 
 
 def takes_uploads(path: str) -> bool:
-    return path == "/jobs" or (path.startswith("/memories/") and path.endswith("/files"))
+    return path in ("/jobs", "/models/import") or (path.startswith("/memories/") and path.endswith("/files"))

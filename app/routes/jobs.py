@@ -5,7 +5,6 @@ from contextlib import ExitStack
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Annotated, Any
-from urllib.parse import quote
 
 from fastapi import APIRouter, File, Form, Query, Request, Response, UploadFile
 from fastapi.responses import FileResponse
@@ -57,8 +56,10 @@ _Files = Annotated[list[UploadFile], BeforeValidator(_chosen)]
 
 def post_job(
     kind: Annotated[Kind, Form(examples=["filter"], description="`align` and `mine` take two files")],
-    files: Annotated[_Files, File(description="Two documents; a corpus; or two line-aligned files")],
     response: Response,
+    files: Annotated[
+        _Files, File(description="One document or two; a corpus, or two line-aligned files")
+    ] = [],  # noqa: B006
     options: Annotated[str, Form(description='A JSON object, such as `{"source_lang": "en"}`')] = "{}",
     dev: Annotated[_Files, File(description="For fine-tuning: a dev corpus")] = [],  # noqa: B006
 ) -> Job:
@@ -122,13 +123,5 @@ def download_job(id: str, wanted: Annotated[DownloadOptions, Query()]) -> Respon
         folder = stack.enter_context(TemporaryDirectory(prefix="download-", dir=job.folder))
         download = write_download(job, wanted, Path(folder))
         reply = file_reply(download.path, download.name, stack)
-    reply.headers.update(
-        {"Content-Disposition": _attachment(download.name), "X-Left-Out": str(download.left_out)}
-    )
+    reply.headers["X-Left-Out"] = str(download.left_out)
     return reply
-
-
-def _attachment(name: str) -> str:
-    """Starlette gives only one form of the name, and `curl -OJ` reads only the plain one."""
-    plain = "".join(c if c.isascii() and (c.isalnum() or c in "._- ") else "_" for c in name)
-    return f"attachment; filename=\"{plain}\"; filename*=UTF-8''{quote(name, safe='')}"

@@ -97,6 +97,11 @@ async def get_languages(request: Request) -> Reply:
     return await run_in_threadpool(lambda: Reply(languages()))
 
 
+@router.get("/health", summary="Check that the server is up, as LibreTranslate does")
+async def get_health() -> dict[str, str]:
+    return {"status": "ok"}
+
+
 async def _parameters(request: Request) -> dict[str, Any]:
     """Those of the query string and of the body, once the key is found good."""
     body: Any

@@ -10,7 +10,8 @@ from aligner.text.languages.codes import UNDETERMINED
 from aligner.translation.models.registry import default_names
 from aligner.translation.source_language import probability_of
 
-_CODES = {"zh": ["zh", "zh-Hans"], "zh-Hant": ["zt", "zh-Hant"]}
+_CODES = {"zh": ["zh", "zh-Hans"], "zh-Hant": ["zt", "zh-Hant"], "pt": ["pt", "pb", "pt-BR"]}
+_OWN_CODES = {"zt": "zh-Hant", "pb": "pt-BR"}
 _CHARACTERS_TO_JUDGE = 2000
 
 
@@ -27,7 +28,7 @@ class Language(TypedDict):
 
 def from_code(code: str) -> str:
     """A BCP 47 code, with its region, by which memories choose among translations."""
-    return "zh-Hant" if code.strip().lower() == "zt" else code
+    return _OWN_CODES.get(code.strip().lower(), code)
 
 
 def detection(texts: list[str], lang: str) -> Detection:

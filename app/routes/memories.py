@@ -1,6 +1,7 @@
 """Translation memories over HTTP."""
 
 from contextlib import ExitStack
+from dataclasses import replace
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Annotated, Literal
@@ -10,17 +11,19 @@ from fastapi.responses import FileResponse
 from pydantic import BaseModel, Field
 
 from aligner import memory
+from aligner.errors import naming_fields
 from aligner.formats.corpus_input import CorpusInput
+from aligner.jobs.options import PairsOfJob
 from aligner.jobs.results import job_pairs
 from aligner.jobs.uploads import naming, save_uploads, shown_name
 from aligner.memory.lookup import DEFAULT_MATCHES, DEFAULT_MIN_SCORE, MAX_MATCHES
 from aligner.runtime.progress import Progress
+from aligner.text.languages.names import TakesLanguageNames
 from aligner.text.languages.resolving import LanguageCodes
-from aligner.validation import Options
 
 from ..reply import FILE_REPLY, Reply, file_reply
 from ..work import run_for, run_in_lane
-from .schemas import GivenPair, Many, error_replies
+from .schemas import GivenPair, Language, Many, error_replies
 
 router = APIRouter(prefix="/memories", tags=["memories"])
 
@@ -29,23 +32,20 @@ _JOB_ERRORS = error_replies({404: "There is no such job", 409: "The job is unfin
 _INCLUDE_REJECTED = "Also take the pairs that are marked as rejected"
 
 
-class _Import(Options):
-    include_rejected: bool = Field(default=False, description=_INCLUDE_REJECTED)
-
-
 class JudgedPair(GivenPair):
     accepted: bool | None = Field(default=None, description="A pair with `false` is left out")
 
 
-class MemoryPairs(_Import, LanguageCodes):
+class MemoryPairs(LanguageCodes, TakesLanguageNames):
     pairs: Many[JudgedPair]
+    include_rejected: bool = Field(default=False, description=_INCLUDE_REJECTED)
 
 
-class MemoryJob(_Import):
+class MemoryJob(PairsOfJob):
     job: str = Field(description="The id of a finished align, mine or filter job")
 
 
-class MemorySearch(LanguageCodes):
+class MemorySearch(LanguageCodes, TakesLanguageNames):
     text: str
     memory: bool | str | list[str] = Field(default=True, description="true for all memories, or names")
     limit: int = Field(default=DEFAULT_MATCHES, ge=1, le=MAX_MATCHES)
@@ -106,8 +106,8 @@ async def post_files(
     request: Request,
     name: str,
     files: list[UploadFile],
-    source_lang: Annotated[str | None, Form()] = None,
-    target_lang: Annotated[str | None, Form()] = None,
+    source_lang: Annotated[Language | None, Form()] = None,
+    target_lang: Annotated[Language | None, Form()] = None,
     encoding: Annotated[str | None, Form(description="Where the detected one is wrong")] = None,
     columns: Annotated[str | None, Form(description="The source's and the target's: en,zh or 2,3")] = None,
     include_rejected: Annotated[bool, Form(description=_INCLUDE_REJECTED)] = False,
@@ -120,17 +120,20 @@ async def post_files(
             paths = save_uploads(files, Path(folder))
             corpus = CorpusInput(paths, source_lang, target_lang, encoding, columns=names)
             with naming(paths, map(shown_name, files)):
-                return memory.import_corpus(name, corpus, progress, include_rejected=include_rejected)
+                imported = memory.import_corpus(name, corpus, progress, include_rejected=include_rejected)
+        return replace(imported, warnings=[*map(naming_fields, imported.warnings)])
 
     return await run_in_lane(request, work, "import")
 
 
 @router.post("/{name}/job", responses=_JOB_ERRORS, summary="Import a finished job's pairs")
-async def post_job(request: Request, name: str, body: MemoryJob) -> memory.Imported:
+async def post_job(
+    request: Request, name: str, body: Annotated[MemoryJob, Body(examples=[{"job": "ID"}])]
+) -> memory.Imported:
     """The pairs that the filter accepted, and those that a review confirmed."""
 
     def work(progress: Progress) -> memory.Imported:
-        with job_pairs(body.job) as (source, target, pairs):
+        with job_pairs(body.job, body.threshold, body.min_confidence) as (source, target, pairs):
             return memory.import_pairs(
                 name,
                 pairs,
@@ -151,9 +154,9 @@ async def post_job(request: Request, name: str, body: MemoryJob) -> memory.Impor
 )
 def get_download(
     name: str,
-    format: Literal["tmx", "xliff", "tsv", "csv", "jsonl", "xlsx"] = "tmx",
-    source_lang: str | None = None,
-    target_lang: str | None = None,
+    format: Literal["tmx", "xliff", "po", "tsv", "csv", "jsonl", "xlsx"] = "tmx",
+    source_lang: Language | None = None,
+    target_lang: Language | None = None,
 ) -> FileResponse:
     """The languages give the direction, and choose the pair if the memory holds several."""
     with ExitStack() as stack:

@@ -8,8 +8,6 @@ from aligner.alignment.align import align
 from aligner.alignment.results import Alignment
 from aligner.filtering.pairs import Filtered, filter_pairs
 from aligner.runtime.progress import Progress
-from aligner.runtime.settings import current_settings
-from aligner.translation.translate import list_models
 
 from ..reply import Reply
 from ..work import run_for
@@ -52,8 +50,3 @@ async def post_filter(
         )
 
     return await run_for(request, work, (side for pair in body.pairs for side in (pair.source, pair.target)))
-
-
-@router.get("/models", summary="List the models")
-def get_models() -> schemas.Models:
-    return schemas.Models(encoder=current_settings().encoder, models=list_models())

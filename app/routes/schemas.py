@@ -2,10 +2,11 @@
 
 from typing import Annotated, Any, Literal, TypeVar
 
-from pydantic import BaseModel, Field
+from pydantic import AfterValidator, BaseModel, Field
 
 from aligner.alignment.options import AlignOptions
 from aligner.filtering.criteria import Criteria
+from aligner.text.languages.names import TakesLanguageNames, code_of
 from aligner.text.languages.resolving import LanguageCodes
 from aligner.translation.translate import ModelInfo
 from aligner.validation import Options
@@ -17,6 +18,7 @@ _TEXT = "A text, which is split into sentences here, or a list of sentences, whi
 _Item = TypeVar("_Item")
 # Stops at the first bad item: an error for each of a long list's would hold up the server for seconds.
 Many = Annotated[list[_Item], Field(fail_fast=True)]
+Language = Annotated[str, AfterValidator(code_of)]  # a code or a name, in a form or a query
 
 
 class Anchor(Options):
@@ -24,7 +26,7 @@ class Anchor(Options):
     target_ids: Many[int]
 
 
-class AlignRequest(AlignOptions):
+class AlignRequest(AlignOptions, TakesLanguageNames):
     source: str | Many[str] = Field(description=_TEXT)
     target: str | Many[str] = Field(description=_TEXT)
     source_translation: Many[str] | None = Field(
@@ -56,7 +58,7 @@ class GivenPair(BaseModel):
     )
 
 
-class FilterRequest(Criteria, LanguageCodes):
+class FilterRequest(Criteria, LanguageCodes, TakesLanguageNames):
     pairs: Many[GivenPair]
 
 
@@ -73,6 +75,7 @@ class Models(BaseModel):
 class Error(BaseModel):
     code: str
     message: str
+    fields: list[str] = Field(default=[], description="The request's fields that are in doubt, if any")
 
 
 class LibreTranslateError(BaseModel):

@@ -7,6 +7,7 @@ from pydantic import Field
 
 from aligner.errors import InputError, NotFoundError
 from aligner.memory.lookup import DEFAULT_MATCHES, MAX_MATCHES
+from aligner.text.languages.names import TakesLanguageNames
 from aligner.text.languages.resolving import LanguageCodes
 from aligner.translation.glossary import Term
 from aligner.translation.results import Translation
@@ -20,7 +21,7 @@ from .schemas import Many
 router = APIRouter()
 
 
-class TranslateRequest(LanguageCodes):
+class TranslateRequest(LanguageCodes, TakesLanguageNames):
     text: str | Many[str]
     target_lang: str
     model: str | None = Field(

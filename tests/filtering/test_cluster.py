@@ -42,7 +42,8 @@ def test_ray_gives_the_same_bytes_though_a_worker_dies(
 
 ON_THE_CLUSTER = """
 import itertools, sys
-from aligner import InputError, hardware
+from aligner import InputError
+from aligner.runtime import hardware
 from aligner.runtime.cluster import ordered_map
 
 def work(number):
@@ -52,7 +53,7 @@ def work(number):
 
 numbers, results = itertools.count(), []
 try:
-    results.extend(ordered_map(work, numbers, sys.argv[1]))
+    results.extend(result for _, result in ordered_map(work, numbers, int, sys.argv[1]))
 except InputError as error:
     assert str(error) == "three"
 assert results == [(0, 1), (1, 1), (2, 1)]
@@ -61,16 +62,16 @@ assert next(numbers) < 10
 
 
 def test_in_process_it_is_lazy():
-    assert list(islice(ordered_map(str, count()), 3)) == ["0", "1", "2"]
+    assert list(islice(ordered_map(str, count(), abs), 2)) == [(0, "0"), (1, "1")]
 
 
 def test_an_address_that_does_not_answer(port):
     with pytest.raises(ClusterError, match=r"no Ray cluster answers at 127\.0\.0\.1"):
-        list(ordered_map(str, [1], f"127.0.0.1:{port.getsockname()[1]}"))
+        list(ordered_map(str, [1], abs, f"127.0.0.1:{port.getsockname()[1]}"))
 
 
 def test_a_missing_extra(port, monkeypatch):
     port.listen()
     monkeypatch.setitem(sys.modules, "ray", None)
     with pytest.raises(ClusterError, match="pip install ray"):
-        list(ordered_map(str, [1], f"127.0.0.1:{port.getsockname()[1]}"))
+        list(ordered_map(str, [1], abs, f"127.0.0.1:{port.getsockname()[1]}"))

@@ -1,13 +1,15 @@
+from pathlib import Path
 from typing import Annotated
 
 from typer import Argument, Context, Option, Typer
 
 import aligner
 from aligner.cli.console import say, showing_progress
+from aligner.cli.options.files import WRITTEN
 from aligner.cli.registering import register
 from aligner.errors import ModelUnavailableError
 
-app = Typer(help="List, promote, remove and pull models.")
+app = Typer(help="List, promote, export, import, remove and pull models.")
 
 Name = Annotated[str, Argument(help="A name from `aligner models list`.")]
 
@@ -44,6 +46,26 @@ def remove(name: Name) -> None:
 
     registry.remove(name)
     say(f"Removed {name}.")
+
+
+def export(name: Name, file: Annotated[str, Argument(help="The zip file to write."), WRITTEN]) -> None:
+    """Write a fine-tuned model to one file, to keep it or to move it to another machine."""
+    from aligner.training.archive import export_model
+
+    export_model(name, file)
+    say(f"Exported {name} to {file}.")
+
+
+def import_(
+    file: Annotated[Path, Argument(help="A file from `aligner models export`.", exists=True, dir_okay=False)],
+    name: Annotated[str | None, Option(help="By default, the name that it was exported with.")] = None,
+    overwrite: Annotated[bool, Option("--overwrite", help="Replace a model of that name.")] = False,
+) -> None:
+    """Install an exported model."""
+    from aligner.training.archive import import_model
+
+    model = import_model(file, name=name, overwrite=overwrite)
+    say(f"Imported {model.name}, for {model.source_lang} to {model.target_lang}.")
 
 
 def pull(
@@ -91,4 +113,4 @@ def _prepare_encoder() -> None:
         aligner.filter_pairs([texts], fast=True)
 
 
-register(app, list_, promote, remove, pull)
+register(app, list_, promote, export, import_, remove, pull)

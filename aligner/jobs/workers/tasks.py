@@ -4,19 +4,18 @@ from dataclasses import asdict
 from functools import partial
 from typing import Any
 
-from aligner.alignment.align import align
-from aligner.alignment.options import AlignOptions
 from aligner.errors import InputError
 from aligner.filtering.corpus import judge_corpus, usual_threshold
 from aligner.filtering.criteria import Criteria
-from aligner.formats import read_document, read_lines
 from aligner.jobs import verdicts
 from aligner.jobs.finetuning import finetune_job
 from aligner.jobs.inputs import corpus_of, naming_uploads
-from aligner.jobs.options import DocumentOptions
 from aligner.jobs.store import StoredJob
+from aligner.jobs.workers.aligning import align_uploads
 from aligner.review.store import save_original
 from aligner.runtime.progress import Progress
+from aligner.runtime.settings import ServiceSettings
+from aligner.translation.models.registry import find
 
 
 def run_task(job: StoredJob, progress: Progress) -> dict[str, Any]:
@@ -25,13 +24,7 @@ def run_task(job: StoredJob, progress: Progress) -> dict[str, Any]:
 
 
 def _align(job: StoredJob, progress: Progress) -> dict[str, Any]:
-    given = job.options_as(DocumentOptions)
-    read = read_lines if given.lines else read_document
-    source, target = texts = [read(path, given.encoding) for path in job.paths()]
-    for path, text in zip(job.paths(), texts, strict=True):
-        if not any(map(str.strip, text)):
-            raise InputError(f"{path} holds no text")
-    alignment = align(source, target, job.options_as(AlignOptions), progress=progress)
+    alignment = align_uploads(job, _cluster_for(job), progress)
     save_original(job.folder, alignment)
     return _summary(alignment)
 
@@ -43,8 +36,14 @@ def _filter(job: StoredJob, progress: Progress) -> dict[str, Any]:
             raise InputError(f"{job.paths()[0]} holds no pair")
         threshold = usual_threshold(criteria, corpus)
     writer = partial(verdicts.VerdictWriter, path, criteria)
-    result = judge_corpus(corpus_of(job), criteria, writer, path, progress=progress)
+    result = judge_corpus(corpus_of(job), criteria, writer, path, ray=_cluster_for(job), progress=progress)
     return _summary(result) | {"threshold": threshold, "resumed": result.resumed}
+
+
+def _cluster_for(job: StoredJob) -> str | None:
+    """A fine-tuned model is stored on this machine alone, so a job that scores with one stays here."""
+    model = job.options.get("bleu_model")
+    return None if model and find(model).folder else ServiceSettings().ray_address
 
 
 def _summary(result: Any) -> dict[str, Any]:

@@ -21,6 +21,7 @@ from aligner.training.network.snapshots import Snapshots
 from aligner.training.network.speed import has_fast_bfloat16
 from aligner.training.network.structure import Seq2Seq
 from aligner.training.options import TrainingOptions
+from aligner.training.results import CurveWatcher, DevLoss
 from aligner.training.workspace import last_checkpoint
 
 _WARMUP_SHARE = 0.05
@@ -47,6 +48,7 @@ class TranslationTrainer(Trainer):
         options: TrainingOptions,
         folder: Path,
         progress: Progress,
+        watch_curve: CurveWatcher,
     ) -> None:
         arguments = TrainingArguments(
             output_dir=str(folder),
@@ -79,6 +81,7 @@ class TranslationTrainer(Trainer):
         )
         self.remove_callback(PrinterCallback)
         self._objective, self._options, self._folder = objective, options, folder
+        self._watch_curve = watch_curve
         self._can_judge = len(dev) >= _FEWEST_TO_JUDGE_BY
         self._snapshots = Snapshots(network, folder)
         self._is_bfloat16 = has_fast_bfloat16(torch_device())
@@ -110,6 +113,7 @@ class TranslationTrainer(Trainer):
         )
         metrics = {"eval_accuracy": accuracy, "eval_loss": loss}
         self.log(metrics)
+        self._watch_curve(self.curve())
         if step in self._best_steps():
             self._snapshots.save(step)
         self.control.should_evaluate = False
@@ -117,6 +121,9 @@ class TranslationTrainer(Trainer):
             _log.info("Stopping early: the dev set shows no more gain.")
             self.control.should_training_stop = True
         return metrics
+
+    def curve(self) -> list[DevLoss]:
+        return [DevLoss(entry["step"], round(entry["eval_loss"], 4)) for entry in self._history()]
 
     def drop_outranked_snapshots(self) -> None:
         self._snapshots.keep_only(self._best_steps())

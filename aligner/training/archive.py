@@ -1,0 +1,151 @@
+"""A fine-tuned model as one zip file, to keep or to move to another machine.
+
+An archive may come from anyone. Only files of known names are taken from it, and none of them is a pickle.
+"""
+
+import json
+import shutil
+from collections.abc import Iterator
+from contextlib import contextmanager
+from functools import partial
+from pathlib import Path
+from tempfile import TemporaryDirectory
+from typing import Annotated, Any, Literal
+from zipfile import ZipFile
+
+from pydantic import AfterValidator, BaseModel, Field
+
+from aligner.errors import InputError, LimitError
+from aligner.formats.streams.unpacking import check_archive
+from aligner.runtime.child_process import call_in_child
+from aligner.runtime.paths import StrPath
+from aligner.runtime.settings import ServiceSettings, current_settings
+from aligner.runtime.writing import DiskFullError, naming_full_disk, written_whole
+from aligner.text.languages.codes import canonical
+from aligner.training.results import DevLoss, ModelSummary, Quality
+from aligner.training.summary import MANIFEST, folder_of, model_summary
+from aligner.translation.models.catalog import Model
+from aligner.translation.models.finetuned import CARD, SERVED, WEIGHTS, install
+from aligner.translation.models.registry import check_new_name
+from aligner.validation import validated
+
+_CONFIG = f"{WEIGHTS}/config.json"
+_MEGABYTE = 1_000_000
+# Each file, with the most bytes that it may hold. Only the weights are too large to be read whole.
+_FILES: dict[str, int | None] = {
+    MANIFEST: _MEGABYTE,
+    CARD: _MEGABYTE,
+    f"{SERVED}/config.json": _MEGABYTE,
+    f"{SERVED}/model.bin": None,
+    f"{SERVED}/shared_vocabulary.json": 50 * _MEGABYTE,
+    f"{SERVED}/source.spm": 50 * _MEGABYTE,
+    f"{SERVED}/vmap.txt": 200 * _MEGABYTE,
+    _CONFIG: _MEGABYTE,
+    f"{WEIGHTS}/model.safetensors": None,
+    f"{WEIGHTS}/source.spm": 50 * _MEGABYTE,
+    f"{WEIGHTS}/target.spm": 50 * _MEGABYTE,
+    f"{WEIGHTS}/vocab.json": 50 * _MEGABYTE,
+    f"{WEIGHTS}/vmap.txt": 50 * _MEGABYTE,
+}
+_REQUIRED = {name for name in _FILES if not name.endswith("vmap.txt")}
+# A configuration's other texts can name code for Transformers to fetch and run, or other files to load.
+_HARMLESS_TEXTS = ("activation_function", "dense_act_fn", "feed_forward_proj")
+
+_Line = Annotated[str, Field(max_length=500)]
+_Language = Annotated[str, AfterValidator(canonical)]
+
+
+class _Manifest(BaseModel, allow_inf_nan=False):
+    """What travels of `model.json`. The sample translations are the user's text, and stay behind."""
+
+    format: Literal[1]
+    name: _Line
+    base: _Line
+    family: Literal["marian", "t5"]
+    licence: _Line
+    source_lang: _Language
+    target_lang: _Language
+    prompt: _Line
+    before: Quality
+    after: Quality
+    training: dict[str, Any]
+    curve: list[DevLoss] = []
+
+
+def export_model(name: str, path: StrPath) -> None:
+    """Write a fine-tuned model, with its card and the weights to train on from."""
+    folder = folder_of(name)
+    manifest = _Manifest.model_validate_json((folder / MANIFEST).read_bytes())
+    with written_whole(path) as file, ZipFile(file, "w") as archive:
+        archive.writestr(MANIFEST, manifest.model_dump_json(indent=2))
+        for part in _FILES:
+            if part != MANIFEST and (folder / part).exists():
+                archive.write(folder / part, part)
+
+
+def import_model(path: StrPath, *, name: str | None = None, overwrite: bool = False) -> ModelSummary:
+    """Install an exported model, under its own name or another. If it fails, nothing is installed."""
+    scratch = current_settings().home / "training"  # on the models' disk, so that moving it in is one step
+    scratch.mkdir(parents=True, exist_ok=True)
+    with TemporaryDirectory(prefix="import-", dir=scratch) as temporary:
+        folder = Path(temporary, "model")
+        with _naming_damage(path, folder), naming_full_disk(scratch):
+            _unpack(Path(path), folder)
+            about = validated(_Manifest, json.loads((folder / MANIFEST).read_bytes()))
+            _keep_plain_settings(folder / _CONFIG, about.family)
+            card = (folder / CARD).read_text(encoding="utf-8")
+        name = name or about.name
+        check_new_name(name, overwrite=overwrite)
+        with _naming_damage(path, folder):
+            call_in_child(partial(_load, folder))
+        languages = [about.source_lang], {about.target_lang: about.prompt}
+        model = Model(name, about.base, about.family, about.licence, *languages, folder)
+        install(model, card, about.model_dump() | {"name": name})
+    return model_summary(name)
+
+
+@contextmanager
+def _naming_damage(path: StrPath, folder: Path) -> Iterator[None]:
+    try:
+        yield
+    except (LimitError, DiskFullError):
+        raise
+    except Exception as error:  # zip files, JSON and the runtimes share no error class
+        cause = str(error).replace(f"{folder}/", "")[:300]
+        raise InputError(f"{path} is no exported model, or is damaged: {cause}") from error
+
+
+def _unpack(path: Path, folder: Path) -> None:
+    with path.open("rb", buffering=0) as file:
+        check_archive(file, ServiceSettings().max_unpacked_bytes, path)
+    with ZipFile(path) as archive:
+        parts = {part.filename: part for part in archive.infolist() if not part.is_dir()}
+        for unknown in parts.keys() - _FILES.keys():
+            raise InputError(f"it holds {unknown[:80]!r}, which is no part of a model")
+        if missing := _REQUIRED - parts.keys():
+            raise InputError(f"it lacks {', '.join(sorted(missing))}")
+        for name, part in parts.items():
+            if (most := _FILES[name]) and part.file_size > most:
+                raise LimitError(f"{name} in {path} is over {most:,} bytes, which no model's is")
+            (folder / name).parent.mkdir(parents=True, exist_ok=True)
+            with archive.open(part) as packed, (folder / name).open("xb") as unpacked:
+                shutil.copyfileobj(packed, unpacked)
+
+
+def _keep_plain_settings(path: Path, family: str) -> None:
+    plain = {
+        key: value
+        for key, value in json.loads(path.read_bytes()).items()
+        if not key.startswith("_") and (key in _HARMLESS_TEXTS or isinstance(value, int | float | None))
+    }
+    path.write_text(json.dumps(plain | {"model_type": family}))
+
+
+def _load(folder: Path) -> None:
+    """Run in a child process, since a runtime may abort on weights that are not what they claim to be."""
+    from safetensors import safe_open
+
+    from aligner.translation.models.engine import Engine
+
+    Engine(folder / SERVED)
+    safe_open(folder / WEIGHTS / "model.safetensors", "numpy")  # type: ignore[no-untyped-call]
