@@ -1,5 +1,6 @@
 """Mining beside LaBSE's ratio margin at its best threshold: python -m benchmarks.mine_quality DATA"""
 
+from pathlib import Path
 from random import Random
 
 import numpy as np
@@ -12,8 +13,13 @@ from benchmarks.common import data
 from benchmarks.common.memo import remembering_embeddings
 
 TRUE_PAIRS = 1000
+NOISES = 0.2, 0.5, 0.9
 
 Task = tuple[list[str], list[str], set[tuple[int, int]]]
+
+
+def news(folder: Path, *, tuning: bool) -> data.Pairs:
+    return data.unambiguous(data.ntrex(folder, tuning=tuning)["zh"] + data.wmt22(folder, tuning=tuning))
 
 
 def tasks(pairs: data.Pairs, noise: float) -> list[Task]:
@@ -61,19 +67,17 @@ def ratio_margins(task: Task) -> list[tuple[float, bool]]:
 def main() -> None:
     parser = data.parser(__doc__)
     parser.add_argument("--tuning", action="store_true")
+    parser.add_argument("--fast", action="store_true")
     arguments = parser.parse_args()
-    pairs = data.unambiguous(
-        data.ntrex(arguments.data, tuning=arguments.tuning)["zh"]
-        + data.wmt22(arguments.data, tuning=arguments.tuning)
-    )
+    pairs = news(arguments.data, tuning=arguments.tuning)
     with remembering_embeddings():
-        for noise in (0.2, 0.5, 0.9):
+        for noise in NOISES:
             drawn = tasks(pairs, noise)
             wanted = sum(len(gold) for *_, gold in drawn)
             ours = [
                 (pair.source_ids[0], pair.target_ids[0]) in gold
                 for source, target, gold in drawn
-                for pair in mine(source, target).pairs
+                for pair in mine(source, target, fast=arguments.fast).pairs
             ]
             right = np.cumsum(
                 [

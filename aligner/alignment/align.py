@@ -1,21 +1,30 @@
 """Aligning a text with its translation, or mining pairs from comparable text."""
 
 from collections.abc import Iterable, Sequence
-from contextlib import ExitStack, nullcontext
+from contextlib import nullcontext
+from dataclasses import replace
 from functools import partial, update_wrapper
 from pathlib import Path
 from typing import Unpack
 
 from aligner.alignment.anchors import Anchor, checked_anchors
 from aligner.alignment.document import Document, Text
+from aligner.alignment.learned.method import Learned
+from aligner.alignment.learned.weak_passages import firm_links
 from aligner.alignment.methods import learned_method
-from aligner.alignment.mining.candidates import likely_pairs, margins
+from aligner.alignment.mining.candidates import (
+    BY_SENTENCES,
+    BY_WORDS,
+    likely_pairs,
+    mined_candidates,
+    words_suffice,
+)
+from aligner.alignment.mining.vectors import sentence_vectors, word_vectors
 from aligner.alignment.options import AlignChanges, AlignOptions
 from aligner.alignment.pairs import AlignedPair, Found
 from aligner.alignment.results import Alignment, AlignmentStats
 from aligner.alignment.search.fusion import Fusion
 from aligner.alignment.search.passes import Method, search
-from aligner.alignment.search.side import Side
 from aligner.embedding.loading import load_encoder
 from aligner.embedding.store import EmbeddingStore
 from aligner.errors import InputError
@@ -68,7 +77,7 @@ def align(
     else:
         translations = dict(enumerate(documents[0].translations)), dict(enumerate(documents[1].translations))
         fusion = Fusion(load_encoder(encoder), options.weights, langs, translations)
-        chosen = learned_method(options.method, fitted, encoder) or fusion
+        chosen = learned_method(options.method, fitted, encoder, fast=options.fast) or fusion
         pairs, name = _aligned(documents, chosen, fixed, judge, progress), chosen.name
 
     return Alignment(
@@ -94,27 +103,42 @@ def _mined(
     documents: Sequence[Document], judge: Judge, is_gloss: bool, progress: Progress
 ) -> list[AlignedPair]:
     filled = documents[0].filled, documents[1].filled
-    is_short = (
-        sum(len(text.encode(errors="replace")) for side in filled for text in side.values())
-        <= _SHORT_TEXT_BYTES
-    )
-    with EmbeddingStore(load_encoder(judge.encoder)) if is_short else nullcontext() as store:
-        margin = margins(*filled, judge, progress, store)
-        pairs = _judged([Found(link, 0.0) for link in margin], documents, judge, progress, store)
-    return likely_pairs(pairs, margin, min(map(len, filled)), is_gloss)
+    most, encoder = min(map(len, filled)), load_encoder(judge.encoder)
+    if judge.criteria.fast:
+        candidates = mined_candidates(filled, partial(word_vectors, encoder, progress), judge, BY_WORDS)
+        judged = _judged(candidates.found, documents, judge, progress)
+        pairs = likely_pairs(judged, candidates, most, is_gloss)
+        if words_suffice(pairs, candidates):
+            return pairs
+    size = sum(len(text.encode(errors="replace")) for side in filled for text in side.values())
+    with EmbeddingStore(encoder) if size <= _SHORT_TEXT_BYTES else nullcontext() as store:
+        embed = partial(sentence_vectors, encoder, store, progress)
+        candidates = mined_candidates(filled, embed, judge, BY_SENTENCES)
+        judged = _judged(candidates.found, documents, judge, progress, store)
+    return likely_pairs(judged, candidates, most, is_gloss)
 
 
 def _aligned(
     documents: Sequence[Document], method: Method, anchors: list[Link], judge: Judge, progress: Progress
 ) -> list[AlignedPair]:
-    with ExitStack() as stack:
-        store = stack.enter_context(EmbeddingStore(method.encoder))
-        store.add((text for document in documents for text in document.filled.values()), progress)
-        found = search(Side.of(documents[0], store), Side.of(documents[1], store), method, anchors, progress)
-        can_reuse = method.encoder is load_encoder(judge.encoder)
-        if not can_reuse:
-            stack.close()
-        return _judged(_in_reading_order(found), documents, judge, progress, store if can_reuse else None)
+    settled = [Found(anchor, 1.0) for anchor in anchors]
+    if isinstance(method, Learned) and method.word_table:
+        with method.new_store() as words:
+            found = _in_reading_order(search(documents, method, words, settled, progress))
+        fixed = set(anchors)
+        firm = firm_links([each for each in found if each.link not in fixed])
+        if firm:
+            # Many links of a novel score near the threshold, and exact scores for those would take longest.
+            judge = replace(judge, min_sureness=0)
+        settled += firm
+        if len(settled) == len(found):
+            return _judged(found, documents, judge, progress)
+        method = replace(method, word_table=None)
+    with method.new_store() as store:
+        found = _in_reading_order(search(documents, method, store, settled, progress))
+        if isinstance(store, EmbeddingStore) and store.encoder is load_encoder(judge.encoder):
+            return _judged(found, documents, judge, progress, store)
+    return _judged(found, documents, judge, progress)
 
 
 def _judged(

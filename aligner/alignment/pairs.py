@@ -29,6 +29,7 @@ class AlignedPair:
     confidence: float
     accepted: bool
     reasons: list[str]
+    estimated: bool = False  # whether `fast` estimated the scores
 
     @property
     def link(self) -> Link:

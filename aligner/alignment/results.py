@@ -74,7 +74,8 @@ class Alignment:
 
         Returns how many one-sided links the format has no place for.
         """
-        with alignment_writer(as_paths(paths), (self.source_lang, self.target_lang), format) as write:
+        langs, fast = (self.source_lang, self.target_lang), any(pair.estimated for pair in self.pairs)
+        with alignment_writer(as_paths(paths), langs, format, fast=fast) as write:
             return write(self, document)
 
 
@@ -89,10 +90,12 @@ def alignment_writer(
     format: str | None = None,
     *,
     language_fields: bool = False,
+    fast: bool = False,
 ) -> Iterator[WriteAlignment]:
     """For any corpus format; or, for one document, as bare links or as the JSON that the service returns.
 
     `langs` are the file's. With `language_fields`, each pair also names its own in two fields.
+    With `fast`, a field says whose scores are estimates.
     """
     suffix = f".{format.lower()}" if format else extension(paths[0])
     if len(paths) == 1 and suffix in ONE_DOCUMENT_EXTENSIONS:
@@ -109,7 +112,8 @@ def alignment_writer(
             yield write_whole
         return
 
-    names = [*_FIELDS, "document", *(_LANGUAGE_FIELDS if language_fields else ())]
+    own_fields = [name for name in _FIELDS if fast or name != "estimated"]
+    names = [*own_fields, "document", *(_LANGUAGE_FIELDS if language_fields else ())]
     with write_corpus(
         paths, source_lang=langs[0], target_lang=langs[1], fields=names, format=format
     ) as writer:
@@ -121,7 +125,7 @@ def alignment_writer(
             for pair in carried:
                 writer.write(
                     Pair(pair.source, pair.target),
-                    {name: getattr(pair, name) for name in _FIELDS} | shared,
+                    {name: getattr(pair, name) for name in own_fields} | shared,
                     languages=own,
                 )
             return len(alignment.pairs) - len(carried)

@@ -47,6 +47,14 @@ class EmbeddingStore:
         vector, tokens = self._read(text, len(ids) * width)
         return Embedding(vector, tokens.reshape(len(ids), width).astype(np.float32), ids)
 
+    @property
+    def sentence_mean(self) -> Floats:
+        return self.encoder.sentence_mean
+
+    def tokens(self, text: str) -> Floats:
+        """The text's token vectors, without what all tokens share."""
+        return self[text].tokens - self.encoder.token_mean
+
     def vectors(self, texts: Sequence[str]) -> Floats:
         rows = np.empty((len(texts), len(self.encoder.sentence_mean)), np.float32)
         for row, text in zip(rows, texts, strict=True):

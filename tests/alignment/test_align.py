@@ -195,8 +195,8 @@ def test_swapped_sides_are_named(bakery):
 @pytest.mark.parametrize(
     ("options", "message"),
     [
-        ({"mode": "both"}, "mode must be"),
-        ({"method": "magic"}, "method must be"),
+        ({"mode": "both"}, "mode.*document.*mine"),
+        ({"method": "magic"}, "method.*learned.*fusion"),
         ({"source_lang": "english!"}, "BCP 47"),
         ({"weights": {"cosin": 1}}, "weights.cosin"),
         ({"source_translation": ["one"]}, "one translation for each"),

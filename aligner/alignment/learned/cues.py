@@ -36,6 +36,7 @@ _MARKS = [
 _LETTERS = regex.compile(r"[\p{L}\p{M}]+")
 
 ENDINGS = slice(0, len(_ENDINGS))
+UNPUNCTUATED = 5  # the ending in a letter or a digit
 OPENINGS = slice(ENDINGS.stop, ENDINGS.stop + len(_OPENINGS))
 MARKS = slice(OPENINGS.stop, OPENINGS.stop + len(_MARKS))
 LETTER_SHARE = MARKS.stop

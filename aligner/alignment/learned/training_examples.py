@@ -1,6 +1,6 @@
 """Gold documents as examples to fit on: as they are, and damaged as real documents are."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, replace
 from itertools import pairwise
 from random import Random
@@ -9,13 +9,12 @@ import numpy as np
 
 from aligner.alignment.document import Document
 from aligner.alignment.learned.features import Features, describe
-from aligner.alignment.learned.resegmenting import resegmented
+from aligner.alignment.learned.resegmenting import resegmented, run_together
 from aligner.alignment.search.candidates import shortlist
 from aligner.alignment.search.lattice import Lattice
-from aligner.alignment.search.side import Side
+from aligner.alignment.search.passes import embedded_sides
+from aligner.alignment.search.side import Side, Store
 from aligner.arrays import Flags
-from aligner.embedding.encoder import Encoder
-from aligner.embedding.store import EmbeddingStore
 from aligner.formats.gold import GoldDocument
 from aligner.links import Link, alone
 from aligner.runtime.progress import Progress, silent
@@ -39,16 +38,16 @@ class Piece:
 
     whole: Example
     damaged: list[Example]
-    recut: Example
+    recut: list[Example]
 
 
 def pieces(
-    documents: Sequence[GoldDocument], encoder: Encoder, progress: Progress = silent
+    documents: Sequence[GoldDocument], new_store: Callable[[], Store], progress: Progress = silent
 ) -> Iterator[Piece]:
     chance, total = Random(0), sum(len(document.links) for document in documents)
     size, done = min(_MOST_PIECE_LINKS, max(total // _FEWEST_PIECES, 1)), 0
     for document in documents:
-        with EmbeddingStore(encoder) as store:
+        with new_store() as store:
             sides = _sides(document, store)
             count = max(1, round(len(document.links) / size))
             for start, stop in pairwise(len(document.links) * part // count for part in range(count + 1)):
@@ -59,16 +58,18 @@ def pieces(
                     *(_excerpt(links, chance) for _ in range(_EXCERPTS)),
                 ]
                 if whole := _example(sides, links):
-                    recut = resegmented(document, links, chance)
+                    half = links[: len(links) // 2 + 1]
+                    recut = resegmented(document, links, chance), run_together(document, half, chance)
                     damaged = [example for each in variants if (example := _example(sides, each))]
-                    yield Piece(whole, damaged, _example(_sides(recut, store), recut.links) or whole)
+                    yield Piece(
+                        whole, damaged, [_example(_sides(each, store), each.links) or whole for each in recut]
+                    )
                 progress("Reading gold links", done := done + len(links), total)
 
 
-def _sides(document: GoldDocument, store: EmbeddingStore) -> list[Side]:
+def _sides(document: GoldDocument, store: Store) -> list[Side]:
     both = Document.of("source", document.source, "und"), Document.of("target", document.target, "und")
-    store.add(text for side in both for text in side.filled.values())
-    return [Side.of(side, store) for side in both]
+    return embedded_sides(both, store)
 
 
 def _with_gaps(links: list[Link], chance: Random) -> list[Link]:

@@ -5,152 +5,88 @@ from typing import NamedTuple
 
 import numpy as np
 
-from aligner.alignment.learned.token_window import (
-    CONTEXT,
-    MAX_SENTENCE_TOKENS,
-    Resemblance,
-    Window,
-    resemblances,
-    window,
-)
-from aligner.alignment.search.candidates import MAX_SENTENCES
-from aligner.alignment.search.lattice import Lattice, Spans
+from aligner.alignment.learned.link_words import LINK, SUPPORT, Records, explained
+from aligner.alignment.learned.token_window import MAX_SENTENCE_TOKENS, Window, compare, window
+from aligner.alignment.search.lattice import Lattice
 from aligner.alignment.search.side import Side
-from aligner.arrays import Floats, Ints, running_total
+from aligner.arrays import Floats, Ints
 from aligner.runtime import hardware
+from aligner.runtime.kernels import kernel
 from aligner.runtime.progress import Progress
 
 _BLOCK_TOKENS = 1200
-_EDGE_TOKENS = 4
-_UNTRANSLATED_SHARE = 0.3  # of words, as in IBM Model 1's null word
-_LINK_COLUMNS, _SENTENCE_COLUMNS = 27, 3
-WEAKEST = slice(20, 22)  # the link columns that hold the first two of its weakest sentence's
+_CUT_REACHES = 9, 30  # tokens
+
+
+class SideEvidence(NamedTuple):
+    links: Records  # a `LINK` for each candidate
+    support: Floats  # a row for each sentence: its best `SUPPORT` in any candidate
 
 
 class Evidence(NamedTuple):
-    links: Floats  # a row for each candidate
-    sentences: Floats  # a row for each sentence: its best support in any candidate
+    source: SideEvidence
+    target: SideEvidence
+    # The matches around each candidate's ends, by [candidate, end and reach, source part, target part].
+    # Part 0 is the tokens before that end, and part 1 those after it. A true cut has few across it.
+    at_cuts: Floats
 
 
-def word_evidence(links: Lattice, source: Side, target: Side, progress: Progress) -> list[Evidence]:
-    """For the source and for the target. Works block by block, so the cost is linear in the text."""
+def word_evidence(links: Lattice, source: Side, target: Side, progress: Progress) -> Evidence:
+    """Works block by block, so the cost is linear in the text."""
 
-    def examine(block: Lattice) -> list[tuple[int, Evidence]]:
+    def examine(block: Lattice) -> tuple[list[tuple[int, Records, Records]], Floats]:
         rows, columns = window(source, block.source), window(target, block.target)
-        forward, backward = resemblances(rows, columns)
-        return [
-            (rows.first, _one_way(forward, rows, columns)),
-            (columns.first, _one_way(backward, columns, rows)),
+        compared = compare(rows, columns)
+        sides = [
+            (rows.first, *explained(compared.source, rows, columns)),
+            (columns.first, *explained(compared.target, columns, rows)),
         ]
+        return sides, _at_cuts(compared.match, rows, columns)
 
     found = [
-        Evidence(
-            np.zeros((len(links), _LINK_COLUMNS), np.float32),
-            np.zeros((len(side), _SENTENCE_COLUMNS), np.float32),
-        )
+        SideEvidence(np.zeros(len(links), LINK), np.zeros((len(side), len(SUPPORT)), np.float32))
         for side in (source, target)
     ]
+    at_cuts = np.zeros((len(links), 2 * len(_CUT_REACHES), 2, 2), np.float32)
     sizes = [np.clip(side.token_counts, 1, MAX_SENTENCE_TOKENS) for side in (source, target)]
-    done = 0
+    done = slice(0, 0)
     with ThreadPoolExecutor(hardware.cores()) as pool:
-        for parts in pool.map(examine, links.blocks(sizes[0], sizes[1], _BLOCK_TOKENS)):
-            for whole, (first, part) in zip(found, parts, strict=True):
-                whole.links[done : done + len(part.links)] = part.links
-                support = whole.sentences[first : first + len(part.sentences)]
-                np.maximum(support, part.sentences, out=support)
-            done += len(part.links)
-            progress("Comparing words", done, len(links))
-    return found
+        for sides, cuts in pool.map(examine, links.blocks(sizes[0], sizes[1], _BLOCK_TOKENS)):
+            done = slice(done.stop, done.stop + len(cuts))
+            at_cuts[done] = cuts
+            for whole, (first, its_links, sentences) in zip(found, sides, strict=True):
+                whole.links[done] = its_links
+                support = whole.support[first : first + len(sentences)]
+                np.maximum(support, sentences.view(np.float32).reshape(support.shape), out=support)
+            progress("Comparing words", done.stop, len(links))
+    return Evidence(found[0], found[1], at_cuts)
 
 
-def _one_way(table: Resemblance, own: Window, other: Window) -> Evidence:
-    """Arrays here have an entry for each token of each candidate, one candidate after another."""
-    tokens, others = _token_spans(own), _token_spans(other)
-    link, token, first = tokens.members()
-    low, high = other.spans.start[link], other.spans.stop[link]
-    position, size, other_size = token - tokens.start[link], tokens.size[link], others.size[link]
-
-    affinity = running_total(table.affinity.T)
-    evidence = np.log(
-        _UNTRANSLATED_SHARE
-        + (1 - _UNTRANSLATED_SHARE) * (affinity[high, token] - affinity[low, token]) / other_size
+def _at_cuts(match: Floats, source: Window, target: Window) -> Floats:
+    rows, columns = (
+        side.offsets[np.column_stack([side.spans.start, side.spans.stop])] for side in (source, target)
     )
-    match = running_total(table.match.T)
-    inside = match[high, token] - match[low, token]
-    before = match[low, token] - match[np.maximum(low - CONTEXT, 0), token]
-    after = match[np.minimum(high + CONTEXT, len(match) - 1), token] - match[high, token]
-
-    choices = np.minimum(low[:, None] + np.arange(other.spans.size.max()), high[:, None] - 1)
-    closest = choices[np.arange(len(token)), table.best[token[:, None], choices].argmax(axis=1)]
-    best, best_at = table.best[token, closest], table.best_at[token, closest] - others.start[link]
-    padded = np.pad(table.best, ((0, 0), (1, 1)))
-    rival = np.maximum(padded[token, low], padded[token, high + 1])
-    shift = (position + 0.5) / size - (best_at + 0.5) / other_size
-    opening, closing = np.exp(-position / _EDGE_TOKENS), np.exp((position + 1 - size) / _EDGE_TOKENS)
-
-    def total(values: Floats) -> Floats:
-        return np.add.reduceat(values, first)
-
-    # The same, for each sentence of each candidate: every one must earn its place.
-    of_link, sentence, first_sentence = own.spans.members()
-    length = np.diff(own.offsets)[sentence]
-    starts = running_total(length)[:-1]
-    its_evidence, its_inside, its_outside, its_best = (
-        np.add.reduceat(values, starts) for values in (evidence, inside, before + after, best)
-    )
-    supports = np.column_stack(
-        [its_evidence / length - np.log(_UNTRANSLATED_SHARE), its_inside / length, its_best / length]
-    )
-    sentences = np.zeros((len(own.offsets) - 1, _SENTENCE_COLUMNS))
-    np.maximum.at(sentences, sentence, supports)
-    is_inner = sentence > own.spans.start[of_link]
-
-    so_far = np.cumsum(evidence) - (np.cumsum(evidence) - evidence)[first][link]
-    last_tokens, first_tokens = (
-        (own.tokens[tokens.start + step[0]], other.tokens[others.start + step[1]])
-        for step in ((tokens.size - 1, others.size - 1), (0, 0))
-    )
-    columns = [
-        *(total(values) / scale for values, scale in ((evidence, 20), (inside, 10), (before + after, 4))),
-        *(total(values) / tokens.size for values in (evidence, inside, before + after, best)),
-        total(np.maximum(rival - best, 0)) / 2,
-        # Word order: matches should lie near the diagonal, and the edges should match the edges.
-        *(total(inside * values) / (total(inside) + 1) for values in (shift, np.abs(shift))),
-        *(total(edge * evidence) / _EDGE_TOKENS for edge in (opening, closing)),
-        total(opening * before),
-        total(closing * after),
-        total(opening * inside * np.exp(-best_at / 6)),
-        total(closing * inside * np.exp((best_at + 1 - other_size) / 6)),
-        *(np.einsum("ij,ij->i", *ends) for ends in (first_tokens, last_tokens)),
-        # The worst beginning and the worst end: a clause that belongs to the neighbouring link.
-        np.log1p(np.maximum(-np.minimum.reduceat(so_far, first), 0)),
-        np.log1p(np.maximum(np.maximum.reduceat(so_far, first), 0) - total(evidence)),
-        *(
-            np.minimum.reduceat(values, first_sentence)
-            for values in (supports[:, 0], supports[:, 1], np.log1p(its_inside))
-        ),
-        np.maximum.reduceat(its_outside / (its_inside + its_outside + 0.5), first_sentence),
-        # An inner sentence break should find some counterpart, if only a comma.
-        *(np.add.reduceat(best[starts + step] * is_inner, first_sentence) for step in (-1, 0)),
-        _cheapest_split(table.match, own, other),
-    ]
-    return Evidence(np.column_stack(columns), sentences)
+    width = len(target.tokens) + 1
+    distinct, which = np.unique(rows * width + columns, return_inverse=True)
+    by_reach = [_around_cuts(match, *np.divmod(distinct, width), reach) for reach in _CUT_REACHES]
+    return np.stack(by_reach, axis=1)[which].reshape(len(rows), -1, 2, 2)
 
 
-def _token_spans(side: Window) -> Spans:
-    start: Ints = side.offsets[side.spans.start]
-    return Spans(start, side.offsets[side.spans.stop] - start)
-
-
-def _cheapest_split(match: Floats, own: Window, other: Window) -> Floats:
-    """The log of the fewest matches that cutting a many-to-many link in two would sever; else 0."""
-    area = running_total(running_total(match)[own.offsets].T).T
-    top, bottom, left, right = own.spans.start, own.spans.stop, other.spans.start, other.spans.stop
-    severed = np.full(len(top), np.inf)
-    for down in range(1, MAX_SENTENCES - 2):
-        for across in range(1, MAX_SENTENCES - 1 - down):
-            row, column = np.minimum(top + down, bottom), np.minimum(left + across, right)
-            above = area[row, right] - area[top, right] - area[row, column] + area[top, column]
-            below = area[bottom, column] - area[row, column] - area[bottom, left] + area[row, left]
-            severed = np.where((row < bottom) & (column < right), np.minimum(severed, above + below), severed)
-    return np.where(np.isfinite(severed), np.log(severed + 0.1), 0)
+@kernel
+def _around_cuts(match: Floats, rows: Ints, columns: Ints, reach: int) -> Floats:
+    """The matches in the four quarters around each cut. A token counts less, the further off it stands."""
+    nearness = ((1 - np.abs(np.arange(-reach, reach) + 0.5) / reach) ** 2).astype(np.float32)
+    quarters = np.zeros((len(rows), 2, 2), np.float32)
+    for cut, (row, column) in enumerate(zip(rows, columns)):  # noqa: B905 (Numba has no `strict`.)
+        left, right = max(column - reach, 0), min(column + reach, match.shape[1])
+        for part, (top, bottom) in enumerate(
+            ((max(row - reach, 0), row), (row, min(row + reach, len(match))))
+        ):
+            sums = np.zeros(right - left, np.float32)
+            for token in range(top, bottom):
+                matches, weight = match[token, left:right], nearness[token - row + reach]
+                for index in range(len(sums)):
+                    sums[index] += matches[index] * weight
+            sums *= nearness[left - column + reach : right - column + reach]
+            quarters[cut, part] = sums[: column - left].sum(), sums[column - left :].sum()
+    return quarters * np.float32(3 / reach)

@@ -1,17 +1,18 @@
 """Pairs from comparable text: nearest neighbours that stand out from their rivals."""
 
 from collections import defaultdict
-from collections.abc import Mapping, Sequence
-from dataclasses import replace
+from collections.abc import Callable, Mapping, Sequence
+from dataclasses import dataclass, replace
+from functools import partial
+from typing import NamedTuple
 
 import numpy as np
 
+from aligner.alignment.mining.vectors import sentence_vectors
 from aligner.alignment.neighbours import nearest
-from aligner.alignment.pairs import AlignedPair
+from aligner.alignment.pairs import AlignedPair, Found
 from aligner.arrays import Flags, Floats, Ints, sigmoid
-from aligner.embedding.encoder import Encoder
 from aligner.embedding.loading import load_encoder
-from aligner.embedding.store import EmbeddingStore
 from aligner.filtering.judge import Judge
 from aligner.links import Link
 from aligner.pair import Pair
@@ -19,36 +20,59 @@ from aligner.runtime.progress import Progress
 from aligner.text.measures import text_length
 
 _NEIGHBOURS, _RIVALS = 8, 4
-_UNRELATED_COSINE = 0.4  # stands in for rivals that a small text lacks
-_CLOSE_COSINE = 0.6
 _MAX_LENGTH_RATIO, _LENGTH_SLACK = 2.5, 15
 _MIN_MARGIN = 1.0
-# The log-odds that an accepted candidate is a true pair, by logistic regression on news and web text.
-_PER_MARGIN, _PER_COSINE, _PER_BLEU, _PER_SHARE_LOG_ODDS, _BIAS = 8.7, 11.1, 7.4, 1.33, -24.2
+# True pairs' word vectors have a cosine of about 0.7 in news, and under 0.5 in novels and in Thai.
+_MIN_USUAL_WORD_COSINE = 0.55
+
+Embed = Callable[[list[str], list[str]], tuple[Floats, Floats]]
 
 
-def margins(
-    source: Mapping[int, str],
-    target: Mapping[int, str],
-    judge: Judge,
-    progress: Progress,
-    store: EmbeddingStore | None = None,
-) -> dict[Link, float]:
-    """One-to-one links in the source's order, each with its cosine over its rivals'.
+class Odds(NamedTuple):
+    """The log-odds that an accepted candidate is a true pair, by logistic regression on news and web text."""
 
-    Token vectors are dropped at once, unless there is a `store` for them.
-    """
-    if not (source and target):
-        return {}
-    places = _places(source), _places(target)
+    per_margin: float
+    per_cosine: float
+    per_bleu: float
+    per_share_log_odds: float
+    bias: float
+
+
+class Scale(NamedTuple):
+    """What the cosines of one kind of vector mean."""
+
+    unrelated_cosine: float  # stands in for rivals that a small text lacks
+    close_cosine: float
+    odds: Odds
+
+
+BY_SENTENCES = Scale(0.4, 0.6, Odds(8.7, 11.1, 7.4, 1.33, -24.2))
+BY_WORDS = Scale(0.3, 0.5, Odds(8.7, 11.1, 7.4, 1.33, -24.2))
+
+
+@dataclass(frozen=True)
+class Candidates:
+    """One-to-one links in the source's order."""
+
+    found: list[Found]
+    margins: dict[Link, float]  # each one's cosine over its rivals'
+    scale: Scale
+
+
+def mined_candidates(
+    sentences: Sequence[Mapping[int, str]], embed: Embed, judge: Judge, scale: Scale
+) -> Candidates:
+    """`sentences` are the source's and the target's, by id."""
+    if not all(sentences):
+        return Candidates([], {}, scale)
+    places = _places(sentences[0]), _places(sentences[1])
     texts = list(places[0]), list(places[1])
-    vectors = _vectors(texts[0] + texts[1], load_encoder(judge.encoder), store, progress)
-    rows, columns, cosines = _neighbours(vectors[: len(texts[0])], vectors[len(texts[0]) :])
-    possible = _possible(texts, rows, columns, cosines, judge)
+    rows, columns, cosines = _neighbours(*embed(*texts))
+    possible = _possible(texts, rows, columns, cosines >= scale.close_cosine, judge)
     rows, columns, cosines = rows[possible], columns[possible], cosines[possible]
-    margin = 2 * cosines / (_rivalry(rows, cosines) + _rivalry(columns, cosines))
+    margin = 2 * cosines / sum(_rivalry(side, cosines, scale.unrelated_cosine) for side in (rows, columns))
 
-    found = {}
+    found, by_link = [], {}
     taken: tuple[set[int], set[int]] = set(), set()
     for index in np.argsort(-margin, kind="stable")[: np.count_nonzero(margin >= _MIN_MARGIN)]:
         row, column = rows[index], columns[index]
@@ -56,12 +80,28 @@ def margins(
             taken[0].add(row)
             taken[1].add(column)
             for i, j in zip(places[0][texts[0][row]], places[1][texts[1][column]], strict=False):
-                found[Link((i,), (j,))] = float(margin[index])
-    return dict(sorted(found.items()))
+                found.append(Found(Link((i,), (j,)), 0.0, float(cosines[index])))
+                by_link[found[-1].link] = float(margin[index])
+    return Candidates(sorted(found), by_link, scale)
+
+
+def margins(
+    source: Mapping[int, str], target: Mapping[int, str], judge: Judge, progress: Progress
+) -> dict[Link, float]:
+    """The candidates' margins under the whole encoder, for a caller that needs no scores."""
+    embed = partial(sentence_vectors, load_encoder(judge.encoder), None, progress)
+    return dict(sorted(mined_candidates((source, target), embed, judge, BY_SENTENCES).margins.items()))
+
+
+def words_suffice(pairs: Sequence[AlignedPair], candidates: Candidates) -> bool:
+    """If even the pairs that word vectors found share few words, many others have been missed."""
+    links = {pair.link for pair in pairs}
+    cosines = [each.cosine for each in candidates.found if each.link in links]
+    return bool(cosines and np.median(cosines) >= _MIN_USUAL_WORD_COSINE)
 
 
 def likely_pairs(
-    pairs: Sequence[AlignedPair], margin: Mapping[Link, float], most: int, is_gloss: bool
+    pairs: Sequence[AlignedPair], candidates: Candidates, most: int, is_gloss: bool
 ) -> list[AlignedPair]:
     """The accepted pairs that are more likely true than not, where there could be `most` pairs.
 
@@ -70,11 +110,16 @@ def likely_pairs(
     """
     accepted = [pair for pair in pairs if pair.accepted]
     # The BLEU of real translations is on another scale; cosine is near the gloss's.
-    signals = [(margin[pair.link], pair.cosine, pair.bleu if is_gloss else pair.cosine) for pair in accepted]
-    log_odds = np.array(signals, float).reshape(-1, 3) @ (_PER_MARGIN, _PER_COSINE, _PER_BLEU) + _BIAS
+    signals = [
+        (candidates.margins[pair.link], pair.cosine, pair.bleu if is_gloss else pair.cosine)
+        for pair in accepted
+    ]
+    odds = candidates.scale.odds
+    weights = odds.per_margin, odds.per_cosine, odds.per_bleu
+    log_odds = np.array(signals, float).reshape(-1, 3) @ weights + odds.bias
     share = 0.5
     for _ in range(20):
-        confidence = sigmoid(log_odds + _PER_SHARE_LOG_ODDS * np.log(share / (1 - share)))
+        confidence = sigmoid(log_odds + odds.per_share_log_odds * np.log(share / (1 - share)))
         share = (confidence.sum() + 1) / (most + 2)
     rated = (
         replace(pair, confidence=round(value, 4))
@@ -89,17 +134,6 @@ def _places(sentences: Mapping[int, str]) -> dict[str, list[int]]:
     for index, text in sentences.items():
         places[text].append(index)
     return places
-
-
-def _vectors(texts: list[str], encoder: Encoder, store: EmbeddingStore | None, progress: Progress) -> Floats:
-    if store:
-        store.add(texts, progress)
-        return store.vectors(texts)
-    vectors = np.empty((len(texts), len(encoder.sentence_mean)), np.float32)
-    for done, (index, embedding) in enumerate(encoder.embed(texts), 1):
-        vectors[index] = embedding.vector
-        progress("Embedding", done, len(texts))
-    return vectors
 
 
 def _neighbours(source: Floats, target: Floats) -> tuple[Ints, Ints, Floats]:
@@ -119,7 +153,7 @@ def _neighbours(source: Floats, target: Floats) -> tuple[Ints, Ints, Floats]:
 
 
 def _possible(
-    texts: tuple[list[str], list[str]], rows: Ints, columns: Ints, cosines: Floats, judge: Judge
+    texts: tuple[list[str], list[str]], rows: Ints, columns: Ints, is_close: Flags, judge: Judge
 ) -> Flags:
     lengths = [
         np.array([text_length(text) for text in side])[ids]
@@ -127,16 +161,16 @@ def _possible(
     ]
     possible: Flags = np.maximum(*lengths) <= _MAX_LENGTH_RATIO * (np.minimum(*lengths) + _LENGTH_SLACK)
     # Cosine is blind to a changed number and favours a copy: neither may displace the true translation.
-    close = np.flatnonzero(possible & (cosines >= _CLOSE_COSINE))
+    close = np.flatnonzero(possible & is_close)
     objections = judge.objections([Pair(texts[0][rows[index]], texts[1][columns[index]]) for index in close])
     possible[close] = [not reasons for reasons in objections]
     return possible
 
 
-def _rivalry(sentences: Ints, cosines: Floats) -> Floats:
+def _rivalry(sentences: Ints, cosines: Floats, unrelated: float) -> Floats:
     """For each candidate, the mean cosine of its sentence's best few: the ratio margin's denominator."""
     order = np.lexsort((-cosines, sentences))
     rank = np.arange(len(order)) - np.searchsorted(sentences[order], sentences[order])
     best = order[rank < _RIVALS]
-    excess = np.bincount(sentences[best], cosines[best] - _UNRELATED_COSINE)
-    return np.maximum(_UNRELATED_COSINE + excess[sentences] / _RIVALS, 0.05)
+    excess = np.bincount(sentences[best], cosines[best] - unrelated)
+    return np.maximum(unrelated + excess[sentences] / _RIVALS, 0.05)

@@ -1,6 +1,7 @@
 """Length proposes m:n links in the band; their sentence vectors narrow those to a shortlist."""
 
 from dataclasses import dataclass
+from itertools import product
 
 import numpy as np
 
@@ -11,14 +12,26 @@ from aligner.alignment.search.lengths import LengthModel, length_cost
 from aligner.alignment.search.side import Side
 from aligner.arrays import Flags, Floats, Ints, normalized
 
-MAX_SENTENCES = 7  # in a link, both sides together
 NO_ANCHORS = np.zeros((0, 2), int)
 
+# A link may have any shape of up to this many sentences, on both sides together.
+_USUAL_SENTENCES = 7
+# It may be longer where a few long sentences stand against at least twice as many, and the lengths agree
+# closely. That is rare in ordinary documents, so they pay next to nothing for these shapes.
+_MOST_LONG_SENTENCES, _MOST_ON_A_SIDE = 3, 12
+_MAX_DEVIATION, _MAX_LONG_DEVIATION = 5, 2.5
 _SHAPES = np.array(
-    [(1, 0), (0, 1), *((m, n) for m in range(1, MAX_SENTENCES) for n in range(1, MAX_SENTENCES + 1 - m))],
+    [
+        (1, 0),
+        (0, 1),
+        *(
+            (m, n)
+            for m, n in product(range(1, _MOST_ON_A_SIDE + 1), repeat=2)
+            if m + n <= _USUAL_SENTENCES or min(m, n) <= min(_MOST_LONG_SENTENCES, max(m, n) / 2)
+        ),
+    ],
     np.int8,
 )
-_MAX_DEVIATION = 5
 _MIN_PROBABILITY = 2e-4
 _SENTENCES_AT_ONCE = 48
 
@@ -73,43 +86,45 @@ def _rough_probability(lattice: Lattice, cosine: Floats, deviation: Floats) -> F
 
 def _proposed(band: Band, source: Side, target: Side, lengths: LengthModel, anchors: Ints) -> Lattice:
     source_cut, target_cut = band.cuts()
-    heads = np.empty((len(source_cut), len(_SHAPES)), np.int32)
     may_link = same_section(source_cut, target_cut, anchors)
-    for column, (m, n) in enumerate(_SHAPES):
-        possible = (
-            _within_one(source.run, source_cut, m)
-            & _within_one(target.run, target_cut, n)
-            & (may_link | (m * n == 0))
-        )
+    tails, heads = [], []
+    for m, n in _SHAPES.tolist():
+        head = band.node(source_cut + m, target_cut + n)
+        tail = np.flatnonzero((head >= 0) & (may_link | (m * n == 0)))
+        rows, columns = source_cut[tail], target_cut[tail]
+        possible = _within_one(source.run, rows, m) & _within_one(target.run, columns, n)
         # A single pair of sentences is always considered: translators do add and omit clauses.
         if m + n > 2:
-            sizes = _length(source, source_cut, m), _length(target, target_cut, n)
-            misfit = np.abs(lengths.deviation(*sizes))
-            # A copy brings no new words, so only length can speak for merging a sentence with its copies.
-            copies = _are_copies(source, source_cut, m), _are_copies(target, target_cut, n)
-            fewer = _length(source, source_cut, m - copies[0]), _length(target, target_cut, n - copies[1])
-            is_padded = (copies[0] & copies[1]) | (np.abs(lengths.deviation(*fewer)) < misfit)
-            possible &= (misfit < _MAX_DEVIATION) & ~is_padded
-        heads[:, column] = np.where(possible, band.node(source_cut + m, target_cut + n), -1)
-    tail, shape = (indices.astype(np.int32) for indices in np.nonzero(heads >= 0))
+            possible &= _lengths_agree(source, rows, m, target, columns, n, lengths)
+        tails.append(tail[possible].astype(np.int32))
+        heads.append(head[tails[-1]].astype(np.int32))
+    shape = np.arange(len(_SHAPES), dtype=np.int8).repeat([len(each) for each in tails])
+    order = np.argsort(np.concatenate(tails), kind="stable")
+    tail, head, shape = np.concatenate(tails)[order], np.concatenate(heads)[order], shape[order]
     step = np.select(
-        [shape == 0, shape > 1, heads[tail, 0] >= 0],
+        [shape == 0, shape > 1, np.isin(tail, tails[0])],
         [Step.SKIP_SOURCE, Step.LINK, Step.SKIP_TARGET],
         Step.SKIP_TARGET_AT_BORDER,
     ).astype(np.int8)
-    return Lattice(
-        source_cut[tail],
-        _SHAPES[shape, 0],
-        target_cut[tail],
-        _SHAPES[shape, 1],
-        step,
-        tail,
-        heads[tail, shape],
-    )
+    return Lattice(source_cut[tail], _SHAPES[shape, 0], target_cut[tail], _SHAPES[shape, 1], step, tail, head)
+
+
+def _lengths_agree(
+    source: Side, rows: Ints, m: int, target: Side, columns: Ints, n: int, lengths: LengthModel
+) -> Flags:
+    """For the links of `m` sentences from each of the `rows`, and `n` from each of the `columns`."""
+    misfit = np.abs(lengths.deviation(_length(source, rows, m), _length(target, columns, n)))
+    agree: Flags = misfit < (_MAX_DEVIATION if m + n <= _USUAL_SENTENCES else _MAX_LONG_DEVIATION)
+    copies = _are_copies(source, rows, m), _are_copies(target, columns, n)
+    if copies[0].any() or copies[1].any():
+        # A copy brings no new words, so only length can speak for merging a sentence with its copies.
+        fewer = _length(source, rows, m - copies[0]), _length(target, columns, n - copies[1])
+        agree &= ~(copies[0] & copies[1]) & (np.abs(lengths.deviation(*fewer)) >= misfit)
+    return agree
 
 
 def _length(side: Side, start: Ints, size: int | Ints) -> Floats:
-    return Spans(start, np.minimum(size, len(side) - start)).total(side.lengths)
+    return Spans(start, np.broadcast_to(size, start.shape)).total(side.lengths)
 
 
 def _are_copies(side: Side, start: Ints, size: int) -> Flags:
@@ -134,8 +149,8 @@ def _cosines(links: Lattice, source: Side, target: Side) -> Floats:
 
 def composed(side: Side, spans: Spans) -> tuple[Floats, Ints]:
     """Vectors of the distinct spans, made from their sentences', and the row of each span given."""
-    distinct, rows = np.unique(spans.start * MAX_SENTENCES + spans.size, return_inverse=True)
-    start, size = np.divmod(distinct[:, None], MAX_SENTENCES)
+    distinct, rows = np.unique(spans.start * (_MOST_ON_A_SIDE + 1) + spans.size, return_inverse=True)
+    start, size = np.divmod(distinct[:, None], _MOST_ON_A_SIDE + 1)
     sentences = np.arange(start.min(), (start + size).max())
     shares = ((start <= sentences) & (sentences < start + size)) * np.sqrt(
         side.lengths[sentences], dtype=np.float32

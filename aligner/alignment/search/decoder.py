@@ -11,7 +11,7 @@ from aligner.arrays import Floats, Ints
 from aligner.runtime.kernels import kernel
 
 # A link is worth giving when it is at least this likely to be right.
-_LINK_COST = 0.3
+_LINK_COST = 0.45
 
 
 def best_path(lattice: Lattice, scores: Floats) -> Ints:
@@ -38,8 +38,8 @@ def confidences(lattice: Lattice, scores: Floats) -> Floats:
 
 
 def surest_path(lattice: Lattice, confidence: Floats) -> Ints:
-    """The path expected to hold the most right links."""
-    return best_path(lattice, confidence - _LINK_COST)
+    """The path expected to hold the most right links, where a link with one side counts half."""
+    return best_path(lattice, (confidence - _LINK_COST) * np.where(lattice.two_sided, 1, 0.5))
 
 
 def _transitions(gap_cost: float) -> Floats:

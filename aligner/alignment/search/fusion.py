@@ -12,6 +12,7 @@ from aligner.alignment.search.lattice import Lattice
 from aligner.alignment.search.side import Side
 from aligner.arrays import Floats, Ints, around
 from aligner.embedding.encoder import Encoder
+from aligner.embedding.store import EmbeddingStore
 from aligner.pair import Pair
 from aligner.runtime.progress import Progress
 from aligner.scoring.bleu import bleu
@@ -25,6 +26,7 @@ _PER_LINK, _PER_MERGE, _PER_LENGTH_COST = -4.1, -3.0, -1.05
 # Leaving a sentence out is dear among good links, and cheap in an untranslated passage.
 _PER_SKIP_AND_SCORE_NEARBY = -1.4
 _SENTENCES_AT_ONCE = 48
+_NO_MEAN = np.zeros(1, np.float32)  # The store has taken it out already.
 
 
 @dataclass(frozen=True)
@@ -35,6 +37,9 @@ class Fusion:
     translations: tuple[Mapping[int, str], Mapping[int, str]] = ({}, {})  # of each side's sentences, by id
 
     name = "fusion"
+
+    def new_store(self) -> EmbeddingStore:
+        return EmbeddingStore(self.encoder)
 
     def scores(self, candidates: Shortlist, progress: Progress) -> Floats:
         two_sided = candidates.lattice.two_sided
@@ -61,9 +66,7 @@ class Fusion:
 
     def _parts(self, links: Lattice, source: Side, target: Side, progress: Progress) -> Floats:
         """Each candidate's BLEU, cosine and Manhattan similarity, composed from its sentences."""
-        tokens = lru_cache(4 * _SENTENCES_AT_ONCE)(
-            lambda text: centred(source.store[text].tokens, self.encoder.token_mean)
-        )
+        tokens = lru_cache(4 * _SENTENCES_AT_ONCE)(lambda text: centred(source.store.tokens(text), _NO_MEAN))
         rows: list[tuple[float, float, float]] = []
         for block in links.blocks(
             np.ones(len(source), int), np.ones(len(target), int), budget=_SENTENCES_AT_ONCE

@@ -6,6 +6,8 @@ from typing import Protocol
 
 import numpy as np
 
+from aligner.alignment.blas import one_blas_thread
+from aligner.alignment.document import Document
 from aligner.alignment.pairs import Found
 from aligner.alignment.search.band import heaviest_chain
 from aligner.alignment.search.candidates import NO_ANCHORS, Shortlist, shortlist
@@ -13,9 +15,8 @@ from aligner.alignment.search.decoder import confidences
 from aligner.alignment.search.interruptions import rejoined
 from aligner.alignment.search.lattice import Lattice
 from aligner.alignment.search.paragraphs import has_paragraphs, paragraph_bonus
-from aligner.alignment.search.side import Side
+from aligner.alignment.search.side import Side, Store
 from aligner.arrays import Floats, Ints
-from aligner.embedding.encoder import Encoder
 from aligner.links import Link, alone
 from aligner.runtime.progress import Progress, silent
 
@@ -34,8 +35,8 @@ class Method(Protocol):
     @property
     def name(self) -> str: ...
 
-    @property
-    def encoder(self) -> Encoder: ...
+    def new_store(self) -> Store:
+        """An empty store for the vectors that the method reads."""
 
     def scores(self, candidates: Shortlist, progress: Progress) -> Floats:
         """Each candidate's log-odds."""
@@ -44,12 +45,17 @@ class Method(Protocol):
         """The edges to give as the alignment."""
 
 
+@one_blas_thread()
 def search(
-    source: Side, target: Side, method: Method, anchors: Sequence[Link] = (), progress: Progress = silent
+    documents: Sequence[Document],
+    method: Method,
+    store: Store,
+    anchors: Sequence[Found] = (),
+    progress: Progress = silent,
 ) -> list[Found]:
-    """Every sentence of both sides in exactly one link, in no particular order."""
-    settled = [Found(anchor, 1.0) for anchor in anchors]
-    source, target = _without(source, target, settled)
+    """Every sentence of both sides in exactly one link, in no particular order. The anchors are kept."""
+    settled = list(anchors)
+    source, target = embedded_sides(documents, store, [anchor.link for anchor in anchors], progress)
     decode = partial(_decode, method)
     first = rejoined(
         decode(source, target, _cuts(anchors, source, target), progress), (source, target), decode
@@ -73,6 +79,17 @@ def search(
         for index in ids
     }
     return settled + [Found(link, left_out[link]) for link in _each_alone(source, target)]
+
+
+def embedded_sides(
+    documents: Sequence[Document], store: Store, links: Sequence[Link] = (), progress: Progress = silent
+) -> list[Side]:
+    """The sentences that are in none of the `links`. Only those are embedded."""
+    taken = [{index for link in links for index in link[column]} for column in (0, 1)]
+    both = list(zip(documents, taken, strict=True))
+    texts = (text for document, ids in both for index, text in document.filled.items() if index not in ids)
+    store.add(texts, progress)
+    return [Side.of(document, store, ids) for document, ids in both]
 
 
 def _is_sparse(found: Sequence[Found], *sides: Side) -> bool:
@@ -113,11 +130,9 @@ def _without(source: Side, target: Side, found: Sequence[Found]) -> tuple[Side, 
     return source, target
 
 
-def _cuts(anchors: Sequence[Link], source: Side, target: Side) -> Ints:
+def _cuts(anchors: Sequence[Found], source: Side, target: Side) -> Ints:
     """Where the path must pass: at the most anchors that keep the documents' order."""
-    points = np.array(
-        [(min(anchor.source_ids), min(anchor.target_ids)) for anchor in anchors if all(anchor)], int
-    ).reshape(-1, 2)
+    points = np.array([list(map(min, each.link)) for each in anchors if all(each.link)], int).reshape(-1, 2)
     points = points[heaviest_chain(points, np.ones(len(points)))]
     return np.column_stack(
         [np.searchsorted(source.ids, points[:, 0]), np.searchsorted(target.ids, points[:, 1])]
