@@ -19,6 +19,11 @@ from benchmarks.common.server import Post, running_server
 BATCH_TOKENS = 512
 
 
+def bare_model() -> Any:
+    folder = cache_folder(CACHE_KIND, load_encoder().name) / "int8"
+    return ctranslate2.Encoder(str(folder), compute_type="int8", inter_threads=cores(), intra_threads=1)
+
+
 def bare_loop(model: Any, pairs: data.Pairs) -> None:
     """Tokenized and sorted by length, then a batch to a core. It neither pools nor scores."""
     frame, encodings = (
@@ -56,8 +61,7 @@ def main() -> None:
     parser.add_argument("--pairs", type=int, default=1000, help="of each crawl; half as many of the news")
     arguments = parser.parse_args()
     encoder, sets = load_encoder(), corpora(arguments.data, arguments.pairs)
-    folder = cache_folder(CACHE_KIND, encoder.name) / "int8"
-    model = ctranslate2.Encoder(str(folder), compute_type="int8", inter_threads=cores(), intra_threads=1)
+    model = bare_model()
     print("| Corpus | Bare loop, pairs/s | /filter | With fast | Same verdicts |\n|---|---|---|---|---|")
     with running_server() as post:
         for name, pairs in sets.items():

@@ -5,6 +5,7 @@ import time
 from collections.abc import Iterable, Iterator, Mapping
 from contextlib import contextmanager
 
+from aligner.cli.forecast import Forecast
 from aligner.runtime.progress import Progress
 
 _SECONDS_BETWEEN_LOG_LINES = 10
@@ -27,7 +28,19 @@ def say_warnings(warnings: Iterable[str], rejected: int = 0) -> None:
 
 
 @contextmanager
-def showing_progress() -> Iterator[Progress]:
+def showing_progress(forecast: Forecast | None = None) -> Iterator[Progress]:
+    with _displayed() as display:
+
+        def progress(stage: str, done: int, total: int | None) -> None:
+            display(stage, done, total)
+            if forecast and (message := forecast.message(stage, done, total)):
+                say(message)
+
+        yield progress
+
+
+@contextmanager
+def _displayed() -> Iterator[Progress]:
     """Bars on a terminal; an occasional line in a log."""
     if not sys.stderr.isatty():
         yield _logged()

@@ -26,8 +26,10 @@ class _Waiting:
 
 
 class Batcher:
-    def __init__(self, backend: Backend) -> None:
+    def __init__(self, backend: Backend, *, spreads: bool = True) -> None:
+        """Where it `spreads`, even a small job is divided among all the workers."""
         self._backend = backend
+        self._fewest_batches = backend.workers if spreads else 1
         self._workers = ThreadPoolExecutor(backend.workers)
         self._waiting: list[_Waiting] = []
         self._lock = Lock()
@@ -49,8 +51,7 @@ class Batcher:
                 outputs.cancel()
 
     def _batches(self, rows: list[list[int]]) -> Iterator[list[list[int]]]:
-        # A small job is still spread over every worker.
-        budget = min(self._backend.batch_tokens, -(-sum(map(len, rows)) // self._backend.workers))
+        budget = min(self._backend.batch_tokens, -(-sum(map(len, rows)) // self._fewest_batches))
         start = 0
         while start < len(rows):
             count = max(1, budget // len(rows[start]))

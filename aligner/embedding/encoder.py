@@ -2,7 +2,7 @@
 
 from collections.abc import Iterator, Sequence
 from contextlib import closing
-from dataclasses import dataclass, field
+from dataclasses import dataclass, field, replace
 from functools import cached_property
 from itertools import pairwise
 
@@ -43,6 +43,11 @@ class Encoder:
     # The means over ordinary text in many languages. All vectors share them, so they carry no meaning.
     token_mean: Floats = field(default_factory=lambda: np.zeros(1, np.float32))
     sentence_mean: Floats = field(default_factory=lambda: np.zeros(1, np.float32))
+    is_shared: bool = True
+
+    def unshared(self) -> "Encoder":
+        """The same model, with batches that depend neither on other callers nor on the number of cores."""
+        return replace(self, is_shared=False)
 
     def has_mean(self, token_mean: Floats) -> bool:
         """Tells encoders apart by behaviour: a copy in a folder counts, and a retrained namesake does not."""
@@ -77,7 +82,7 @@ class Encoder:
 
     @cached_property
     def _batcher(self) -> Batcher:
-        return Batcher(self.backend)
+        return Batcher(self.backend, spreads=self.is_shared)
 
     def _windows(self, ids: list[int]) -> list[list[int]]:
         """Equal parts that each fit the model, so that all of a long text counts."""

@@ -73,7 +73,10 @@ def calibrate(
     progress: Progress = silent,
     **changes: Unpack[CriteriaChanges],
 ) -> Labelled | Unlabelled:
-    """Uses all labelled pairs; or, without labels, `sample_size` pairs from all over the corpus."""
+    """Uses all labelled pairs; or, without labels, `sample_size` pairs from all over the corpus.
+
+    It always fits to exact scores, even where the criteria say `fast`. The result keeps that setting.
+    """
     with CorpusInput.of(corpus).open() as opened:
         head, judge, warnings = survey(opened, Criteria.of(criteria, **changes), encoder)
         numbered = ((number, record) for number, record in enumerate(opened, 1) if not record.malformed)
@@ -103,7 +106,8 @@ def _from_labels(
             f"there are {good.sum()} distinct good pairs and {(~good).sum()} bad ones; label at least "
             f"{_FEWEST_OF_A_LABEL} of each, or take the labels away to get a threshold from the corpus alone"
         )
-    parts = _parts(judge.verdicts(pairs, progress))
+    exact = replace(judge, criteria=Criteria.of(judge.criteria, fast=False))
+    parts = _parts(exact.verdicts(pairs, progress))
     held = _held_out(good)
     scored = ~held & np.isfinite(parts[:, 0])
     if not ((scored & good).any() and (scored & ~good).any()):

@@ -9,7 +9,7 @@ from typing import Unpack
 
 from aligner.errors import InputError
 from aligner.filtering.criteria import Criteria, CriteriaChanges
-from aligner.filtering.judge import SCORE_FIELDS, Judge, Verdict, bleu_source
+from aligner.filtering.judge import Judge, Verdict, bleu_source, score_fields
 from aligner.filtering.outputs import MALFORMED, CorpusFiltered, CorpusOutput, OutputLike, Sink, Sorter
 from aligner.filtering.pairs import LANGUAGE_SAMPLE, Screened, judge_for
 from aligner.filtering.report import ReportBuilder
@@ -17,6 +17,7 @@ from aligner.filtering.rules.duplicates import DuplicateIndex
 from aligner.formats.corpus_input import CorpusInput, CorpusLike
 from aligner.formats.record import Corpus, Record, peek
 from aligner.pair import Pair
+from aligner.runtime import hardware
 from aligner.runtime.checkpoints import Checkpoints
 from aligner.runtime.cluster import ClusterError, ordered_map
 from aligner.runtime.paths import StrPath
@@ -25,6 +26,9 @@ from aligner.runtime.progress import Progress, silent
 log = logging.getLogger(__name__)
 
 SHARD_SIZE = 1000
+
+# One shard's Python runs while others are in the encoder or in a kernel. More would only wait for the GIL.
+_MOST_FAST_THREADS = 4
 
 
 def filter_corpus(
@@ -53,7 +57,7 @@ def filter_corpus(
 
     def sorter(stack: ExitStack, opened: Corpus) -> Sorter:
         report = ReportBuilder(usual_threshold(criteria, opened), criteria.weights.total)
-        return Sorter(stack, opened, output, () if rules_only else SCORE_FIELDS, report)
+        return Sorter(stack, opened, output, () if rules_only else score_fields(criteria), report)
 
     result_file = None if rules_only else output.files[0]
     return judge_corpus(corpus, criteria, sorter, result_file, encoder=encoder, ray=ray, progress=progress)
@@ -93,10 +97,11 @@ def judge_corpus(
             judged = ((*each, False) for each in ordered_map(_Work(judge, None), shards, _fresh, ray))
         else:
             total = total or _count(corpus, progress)
-            work = _Work(judge, judge.signature(), silent if ray else within_shard)
+            threads = min(hardware.cores(), _MOST_FAST_THREADS) if criteria.fast else 1
+            work = _Work(judge, judge.signature(), silent if ray or threads > 1 else within_shard)
             recipe = work.signature, judge.source_lang, judge.target_lang, criteria
             checkpoints = Checkpoints(list[Verdict], result_file, recipe, _pairs(head))
-            judged = checkpoints.map(work, shards, _fresh, ray)
+            judged = checkpoints.map(work, shards, _fresh, ray, threads)
 
         resumed, bleu_sources = 0, set()
         for shard, verdicts, was_saved in judged:

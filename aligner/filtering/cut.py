@@ -10,15 +10,21 @@ import numpy as np
 from aligner.errors import InputError
 from aligner.filtering.corpus import SHARD_SIZE, survey
 from aligner.filtering.criteria import Criteria
-from aligner.filtering.judge import LOW_SCORE, SCORE_FIELDS, Verdict
+from aligner.filtering.judge import ESTIMATED, LOW_SCORE, SCORE_FIELDS, Verdict
 from aligner.filtering.outputs import MALFORMED, CorpusFiltered, CorpusOutput, OutputLike, Sorter
 from aligner.filtering.report import ReportBuilder, rule_reasons
 from aligner.filtering.rules.checks import is_blank
 from aligner.formats.corpus_input import CorpusInput, CorpusLike
+from aligner.formats.marks import BOOLEANS
 from aligner.formats.record import Record
 from aligner.runtime.progress import Progress, silent
 from aligner.scoring.fused import Scores, Weights
 from aligner.version import VERSION
+
+_ESTIMATES = (
+    "{:,} of the scores are estimates of a fast run, and serve only the threshold that they were made for. "
+    "Pairs near this cut may be on its wrong side; to be exact, filter again without --fast"
+)
 
 
 def cut_corpus(
@@ -58,15 +64,14 @@ def cut_corpus(
             sorter.add(record, verdict_at(math.inf if is_tied and ties < 0 else lowest, verdict))
         named = weights and ",".join(f"{name}={weight:g}" for name, weight in weights)
         parts = {"version": VERSION, "weights": named, "threshold": threshold, "best": best}
-        return sorter.finish(
-            "|".join(f"{name}:{value}" for name, value in parts.items() if value is not None)
-        )
+        signature = "|".join(f"{name}:{value}" for name, value in parts.items() if value is not None)
+        return sorter.finish(signature, [_ESTIMATES.format(sorter.estimated)] if sorter.estimated else [])
 
 
 def verdict_at(threshold: float, earlier: Verdict) -> Verdict:
     """What a verdict becomes at another threshold. The rules' reasons stand."""
     is_low = bool(earlier.scores and earlier.scores.score < threshold)
-    return Verdict(earlier.scores, (LOW_SCORE,) * is_low + rule_reasons(earlier.reasons))
+    return replace(earlier, reasons=(LOW_SCORE,) * is_low + rule_reasons(earlier.reasons))
 
 
 def _lowest_of_best(
@@ -95,7 +100,10 @@ def _ruled(
         reasons = rule_reasons(map(str.strip, (record.field("reasons") or "").split(",")))
         scores = None if record.malformed else _scores(record, weights)
         if scores or reasons:
-            yield record, Verdict(scores, reasons)
+            yield (
+                record,
+                Verdict(scores, reasons, BOOLEANS.get((record.field(ESTIMATED) or "").lower(), False)),
+            )
         elif record.malformed:
             yield record, MALFORMED
         elif is_blank(record.pair.source) or is_blank(record.pair.target):

@@ -6,6 +6,7 @@ from dataclasses import dataclass, replace
 from functools import partial
 from typing import Any
 
+from aligner.embedding.encoder import Encoder
 from aligner.embedding.loading import load_encoder
 from aligner.embedding.store import EmbeddingStore
 from aligner.embedding.word_table import load_word_table
@@ -120,7 +121,7 @@ class Judge:
                 estimated = self._estimated(part, report)
                 report = partial(_report_part, progress, start + len(part), 0, len(pairs))
             left = {index: pair for index, pair in enumerate(part) if index not in estimated}
-            with nullcontext(known) if known else EmbeddingStore(load_encoder(self.encoder)) as store:
+            with nullcontext(known) if known else EmbeddingStore(self._whole_encoder()) as store:
                 store.add(
                     (text.strip() for pair in left.values() for text in (pair.source, pair.target)), report
                 )
@@ -130,6 +131,11 @@ class Judge:
             ]
             progress("Scoring", len(verdicts), len(pairs))
         return verdicts
+
+    def _whole_encoder(self) -> Encoder:
+        # Batches affect rounding, and the few unsure pairs of `fast` must score alike on any machine.
+        encoder = load_encoder(self.encoder)
+        return encoder.unshared() if self.criteria.fast else encoder
 
     def _estimated(self, pairs: Sequence[Pair], progress: Progress) -> dict[int, Measures]:
         languages, table = (self.source_lang, self.target_lang), load_word_table(load_encoder(self.encoder))

@@ -7,15 +7,18 @@ from dataclasses import dataclass
 from typing import Literal
 
 from aligner.errors import InputError
-from aligner.filtering.judge import Verdict
+from aligner.filtering.judge import ESTIMATED, Verdict
 from aligner.filtering.pairs import FilterStats
 from aligner.filtering.report import ReportBuilder
 from aligner.formats import Corpus, Record, open_output, write_corpus
 from aligner.formats.corpus import names_corpus
+from aligner.formats.record import peek
 from aligner.formats.streams.writing import check_named_format, refuse_overwriting
 from aligner.runtime.paths import STANDARD_STREAM, StrPath, as_paths
 
 Part = Literal["kept", "rejected", "all"]
+
+_RECORDS_SEARCHED = 100
 
 MALFORMED = Verdict(None, ("malformed",))
 
@@ -59,27 +62,36 @@ class CorpusFiltered:
     stats: FilterStats
     signature: str
     resumed: int = 0  # verdicts taken over from an interrupted run
+    estimated: int = 0  # pairs whose scores `fast` estimated
 
     @property
     def warnings(self) -> list[str]:
         return self.stats.warnings
 
 
+def _inherited_fields(corpus: Corpus) -> tuple[str, ...]:
+    """A file that marks estimated scores has its marks renewed along with the scores."""
+    head, corpus.records = peek(corpus.records, _RECORDS_SEARCHED)
+    return (ESTIMATED,) if any(ESTIMATED in record.fields for record in head) else ()
+
+
 class Sink:
     """Takes a corpus's records with their verdicts, in order, and counts them."""
 
     def __init__(self, corpus: Corpus) -> None:
-        self.count = 0
+        self.count = self.estimated = 0
         self._reasons: Counter[tuple[str, ...]] = Counter()
         self._corpus = corpus
 
     def add(self, record: Record, verdict: Verdict) -> None:
         self.count += 1
+        self.estimated += verdict.estimated
         self._reasons[verdict.reasons] += 1
 
     def finish(self, signature: str, warnings: Iterable[str] = (), resumed: int = 0) -> CorpusFiltered:
         stats = FilterStats.of(self._reasons, [*warnings, *self._corpus.warnings])
-        return CorpusFiltered(self._corpus.source_lang, self._corpus.target_lang, stats, signature, resumed)
+        languages = self._corpus.source_lang, self._corpus.target_lang
+        return CorpusFiltered(*languages, stats, signature, resumed, self.estimated)
 
 
 class PartWriter:
@@ -101,7 +113,8 @@ class PartWriter:
 
     def add(self, record: Record, verdict: Verdict) -> None:
         if self._part in ("all", "kept" if verdict.accepted else "rejected"):
-            self._writer.write(record, verdict.fields() if self._fields or record.pair.is_rejected else None)
+            is_annotated = self._fields or record.pair.is_rejected
+            self._writer.write(record, {ESTIMATED: False} | verdict.fields() if is_annotated else None)
 
 
 class Sorter(Sink):
@@ -117,6 +130,7 @@ class Sorter(Sink):
     ) -> None:
         """The kept records get the `fields` only if `output` asks for scores."""
         super().__init__(corpus)
+        fields = [*fields, *_inherited_fields(corpus)] if fields else ()
         part: Part = "all" if output.all_pairs else "kept"
         wanted = fields if output.scores or output.all_pairs else ()
         # The kept file is opened first, so that it gets its name last.

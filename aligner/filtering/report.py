@@ -42,6 +42,7 @@ class Sample:
     score: float | None
     accepted: bool
     reasons: list[str]
+    estimated: bool = False
 
 
 @dataclass(frozen=True)
@@ -52,12 +53,14 @@ class FilterReport:
     histogram: list[Bar]  # of the pairs that have a score, whatever the threshold
     reasons: dict[str, int]
     samples: list[Sample]  # those nearest the threshold on both sides, and then some for each rule
+    estimated: int = 0  # pairs whose scores `fast` estimated
 
 
 class ReportBuilder:
     def __init__(self, threshold: float, highest_score: float) -> None:
         self._threshold, self.bar_width = threshold, highest_score / _BARS
         self._counts: Counter[tuple[int | None, tuple[str, ...]]] = Counter()  # by bar and reasons
+        self._estimated = 0
         # A heap of ranked samples for each verdict and combination of rules.
         self._samples: defaultdict[tuple[bool, tuple[str, ...]], list[tuple[float, int, Sample]]]
         self._samples = defaultdict(list)
@@ -67,6 +70,7 @@ class ReportBuilder:
         if verdict.scores:
             bar = math.floor(min(max(verdict.scores.score / self.bar_width + EDGE, -2 * _BARS), 2 * _BARS))
         self._counts[bar, verdict.reasons] += pairs
+        self._estimated += pairs * verdict.estimated
 
     def offer(self, index: int, pair: Pair, verdict: Verdict) -> None:
         """The samples are the doubtful cases: the worst pairs that are kept, and the best that are not."""
@@ -74,7 +78,9 @@ class ReportBuilder:
         rank = -math.inf if score is None else sign * score, sign * index
         best = self._samples[verdict.accepted, rule_reasons(verdict.reasons)]
         if len(best) < NEAR_THRESHOLD or rank > best[0][:2]:
-            sample = Sample(index, *sample_texts(pair), score, verdict.accepted, list(verdict.reasons))
+            sample = Sample(
+                index, *sample_texts(pair), score, verdict.accepted, list(verdict.reasons), verdict.estimated
+            )
             (heapq.heappush if len(best) < NEAR_THRESHOLD else heapq.heapreplace)(best, (*rank, sample))
 
     def report(self) -> FilterReport:
@@ -90,7 +96,9 @@ class ReportBuilder:
             Bar(edges[bar], edges[bar + 1], bars[bar, True], bars[bar, False]) for bar in range(_BARS)
         ]
         samples = self._best(True) + self._best(False) + self._examples()
-        return FilterReport(self._threshold, stats.total, stats.accepted, histogram, stats.reasons, samples)
+        return FilterReport(
+            self._threshold, stats.total, stats.accepted, histogram, stats.reasons, samples, self._estimated
+        )
 
     def _best(self, accepted: bool, rules: tuple[str, ...] = ()) -> list[Sample]:
         """The highest score first."""
@@ -108,6 +116,8 @@ class ReportBuilder:
         sections = [f'<p class="warning">{escape(warning)}</p>' for warning in stats.warnings]
         if any(bar is not None for bar, _ in self._counts):
             sections.append(f"<h2>Scores</h2>{self._chart()}")
+        if self._estimated:
+            sections.append(f"<p>{self._estimated:,} of the scores are estimates. Below, ≈ marks those.</p>")
         if stats.reasons:
             sections.append(f"<h2>Reasons</h2><p>A pair may have several.</p>{_reasons(stats)}")
         for accepted, title in ((True, "Kept"), (False, "Rejected")):
@@ -173,7 +183,7 @@ def _reasons(stats: FilterStats) -> str:
 def _samples(samples: Iterable[Sample]) -> str:
     rows = (
         f'<td class="number">{sample.index + 1:,}'
-        f'<td class="number">{"" if sample.score is None else f"{sample.score:.3f}"}'
+        f'<td class="number">{"≈" * sample.estimated}{"" if sample.score is None else f"{sample.score:.3f}"}'
         + "".join(f'<td class="text" dir="auto">{escape(text)}' for text in (sample.source, sample.target))
         for sample in samples
     )

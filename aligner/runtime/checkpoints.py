@@ -43,6 +43,7 @@ class Checkpoints(Generic[Result]):
         items: Iterable[Item],
         input_of: Callable[[Item], object] = lambda item: item,
         ray: str | None = None,
+        threads: int = 1,
     ) -> Iterator[tuple[Item, Result, bool]]:
         """Each item, the function's result for its input, and whether an earlier run had saved that."""
 
@@ -53,7 +54,7 @@ class Checkpoints(Generic[Result]):
         paths = ((item, self._folder / f"{self._key(input_of(item))}.json") for item in items)
         looked_up = ((item, path, self._load(path)) for item, path in paths)
         for (item, path, saved), made in ordered_map(
-            partial(_unless_done, function), looked_up, task_of, ray
+            partial(_unless_done, function), looked_up, task_of, ray, threads
         ):
             if made is not None:
                 self._save(path, made)

@@ -6,6 +6,7 @@ import socket
 import sys
 from collections import deque
 from collections.abc import Callable, Iterable, Iterator
+from concurrent.futures import Future, ThreadPoolExecutor
 from contextlib import contextmanager, redirect_stdout
 from importlib.util import find_spec
 from typing import Any, TypeVar, cast
@@ -34,13 +35,17 @@ def ordered_map(
     items: Iterable[Item],
     input_of: Callable[[Item], object],
     address: str | None = None,
+    threads: int = 1,
 ) -> Iterator[tuple[Item, Result]]:
-    """Each item, with the function's result for its input.
+    """Each item, with the function's result for its input. In this process, `threads` work at once.
 
     With a Ray `address`, items are taken only a few ahead of the results that are asked for. The function and
     the inputs are pickled, and run again where a worker dies. While the results are being read, `sys.stdout`
     is standard error: open any output before asking for the first.
     """
+    if address is None and threads > 1:
+        yield from _on_threads(function, items, input_of, threads)
+        return
     if address is None:
         yield from ((item, function(input_of(item))) for item in items)
         return
@@ -66,6 +71,22 @@ def call(function: Callable[[], Result], address: str) -> Result:
     """The function's result, from one of the cluster's workers."""
     [(_, result)] = ordered_map(operator.call, [function], lambda each: each, address)
     return cast(Result, result)
+
+
+def _on_threads(
+    function: Callable[[Any], Result], items: Iterable[Item], input_of: Callable[[Item], object], threads: int
+) -> Iterator[tuple[Item, Result]]:
+    pool = ThreadPoolExecutor(threads)
+    pending: deque[tuple[Item, Future[Result]]] = deque()
+    try:
+        for item in items:
+            pending.append((item, pool.submit(function, input_of(item))))
+            if len(pending) > threads:
+                oldest, result = pending.popleft()
+                yield oldest, result.result()
+        yield from ((item, result.result()) for item, result in pending)
+    finally:
+        pool.shutdown(wait=False, cancel_futures=True)
 
 
 def _work(function: Callable[[Item], Result], item: Item, settings: WorkerSettings) -> Result:

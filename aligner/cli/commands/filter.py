@@ -6,6 +6,7 @@ from typer import Option
 
 import aligner
 from aligner.cli.console import say, say_reasons, say_warnings, showing_progress
+from aligner.cli.forecast import FILTERING, forecast_for
 from aligner.cli.options.common import Subset
 from aligner.cli.options.files import READ
 
@@ -24,7 +25,7 @@ def filter(
     from aligner.filtering.rules.held_out import with_test_sets
 
     criteria = with_test_sets(criteria, test_set or (), corpus.source_lang, corpus.target_lang)
-    with showing_progress() as progress:
+    with showing_progress(None if rules_only else forecast_for(FILTERING, criteria)) as progress:
         result = aligner.filter_corpus(
             corpus, output, criteria, rules_only=rules_only, ray=ray, progress=progress
         )
@@ -57,5 +58,7 @@ def _summarize(result: aligner.CorpusFiltered) -> None:
     languages = f"{result.source_lang} to {result.target_lang}"
     say(f"Kept {stats.accepted:,} of {stats.total:,} pairs ({languages}); rejected {stats.rejected:,}.")
     say_reasons(stats.reasons)
+    if result.estimated:
+        say(f"The scores of {result.estimated:,} pairs are estimates.")
     say(f"Signature: {result.signature}")
     say_warnings(stats.warnings)

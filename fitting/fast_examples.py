@@ -1,0 +1,79 @@
+"""The true, spoiled and crawled pairs that fast filtering is fitted to. All come from tuning sets."""
+
+from collections.abc import Iterator
+from pathlib import Path
+from random import Random
+from typing import NamedTuple
+
+from aligner.formats import read_lines
+from aligner.text.sentences.splitting import join_sentences
+from benchmarks.common import data, noise
+
+# How many true pairs of each set the whole encoder measures. They come in runs, so neighbours cost nothing.
+MEASURED_PAIRS = {
+    "wmt22": 1400, "python-docs": 1000, "tatoeba-zh": 1000, "ntrex": 250, "tico19": 300, "tatoeba": 250,
+    "django": 350, "mac": 600, "champollion": 300, "baf": 200, "textberg": 200, "md": 100,
+}  # fmt: skip
+RUN = 25
+
+
+class Example(NamedTuple):
+    source: str
+    target: str
+    kind: str  # "true", a kind of noise, or a crawl's label
+    origin: str
+    target_lang: str
+    group: int  # Examples that are made from one run of pairs share it, and stay together in a split.
+
+
+def examples(folder: Path) -> Iterator[Example]:
+    for each in (*data.tuning_translations(folder), *data.tuning_links(folder)):
+        chance = Random(f"{each.name} {each.target_lang}")
+        runs = range(0, len(each.pairs) - RUN, RUN)
+        for start in chance.sample(runs, min(len(runs), MEASURED_PAIRS.get(each.name, 0) // RUN)):
+            run = each.pairs[start : start + RUN]
+            for index, pair in enumerate(run):
+                for kind, made in {"true": pair, **spoiled(run, index, chance)}.items():
+                    if all(made) and (kind == "true" or made != pair):
+                        yield Example(*made, kind, each.name, each.target_lang, start // RUN)
+    for lang in data.PARACRAWL_TUNING:
+        for number, line in enumerate(read_lines(folder / f"filter/paracrawl/en-{lang}.tsv")):
+            source, target, label = map(str.strip, line.split("\t")[:3])
+            if source and target:
+                yield Example(source, target, label, "paracrawl", lang, number // RUN)
+        good = [row[:2] for row in data.paracrawl(folder, lang) if row[2] in "VF"]
+        chance = Random(lang)
+        for number, pair in enumerate(good):
+            for kind, made in near_misses(pair, chance.choice(good), chance).items():
+                yield Example(*made, kind, "paracrawl", lang, number // RUN)
+
+
+def near_misses(pair: tuple[str, str], other: tuple[str, str], chance: Random) -> dict[str, tuple[str, str]]:
+    """Pages of one site share their templates, so a crawl's bad pairs often differ in only a few words."""
+    side = chance.randrange(2)
+    words, strangers = pair[side].split(), other[side].split()
+    telling = [index for index, word in enumerate(words) if len(word) > 3 and word.isalpha()]
+    swapped, count = list(words), max(1, round(len(words) * chance.uniform(0.2, 0.5)))
+    for index in chance.sample(telling, min(len(telling), 1 + len(words) // 10)):
+        swapped[index] = max(chance.choices(strangers, k=3), key=len)
+    made = {
+        "swapped": swapped,
+        "padded": chance.choice([words + strangers[:count], strangers[-count:] + words]),
+    }
+    return {kind: (pair[1 - side], " ".join(wrong)) for kind, wrong in made.items() if wrong != words}
+
+
+def spoiled(run: data.Pairs, index: int, chance: Random) -> dict[str, tuple[str, str]]:
+    side = int(chance.random() < 0.75)
+    text, other = run[index][side], run[index][1 - side]
+    following = run[(index + 1) % len(run)][side]
+    fragment = noise.cut(text, chance.uniform(0.35, 0.75))
+    shares_and_texts = {
+        "neighbour": (0.7, following),
+        "cut": (0.25, fragment),
+        "closed": (0.25, noise.closed(fragment, text)),
+        "appended": (0.2, join_sentences([text, following] if chance.random() < 0.85 else [following, text])),
+    }
+    return {
+        kind: (other, wrong) for kind, (share, wrong) in shares_and_texts.items() if chance.random() < share
+    }

@@ -1,0 +1,128 @@
+"""Refits models/fast_filter.npz on the tuning sets: python -m fitting.fast_filter DATA [--cache FILE]
+
+The whole encoder measures the examples in about eight CPU minutes. From its cache, a refit takes one.
+"""
+
+from collections.abc import Sequence
+from pathlib import Path
+from typing import NamedTuple
+
+import numpy as np
+import torch
+from torch import Tensor
+from torch.nn.functional import binary_cross_entropy_with_logits, softplus
+
+from aligner.arrays import Floats
+from aligner.embedding.loading import load_encoder
+from aligner.embedding.word_table import DEPTH, load_word_table
+from aligner.filtering.criteria import Criteria
+from aligner.filtering.fast.estimates import describe_pairs
+from aligner.filtering.rules.checks import PairRules
+from aligner.filtering.rules.incomplete import completeness_logit
+from aligner.pair import Pair
+from aligner.runtime.settings import current_settings
+from aligner.scoring.bleu import gloss_bleu
+from aligner.scoring.fitted.network import Network, averaged
+from aligner.scoring.fitted.storage import Fitted
+from aligner.scoring.fitted.trainable import TrainableNetwork, both_ways
+from aligner.scoring.fused import DEFAULT_THRESHOLD, Weights
+from benchmarks.common import data
+from fitting.exact_measures import exact_measures
+from fitting.fast_examples import Example, examples
+
+UNITS, STEPS, BATCH, WEIGHT_DECAY = 64, 1500, 512, 0.2
+SCALES = np.array([1, 1, 1, 10], np.float32)  # They bring the log odds to the size of the other targets.
+FIRST_LOG_ERROR = -3
+NETWORKS = 3
+# How much each kind of crawled pair counts in the ranking, with a minus for the bad ones.
+CRAWL_WEIGHTS = {"V": 1, "F": 1, "A": -1, "L": -0.6, "swapped": -0.2, "padded": -0.2}
+RANKING_WEIGHT, RANKING_SHARPNESS = 1500, 12
+
+
+class Targets(NamedTuple):
+    measures: Tensor  # BLEU, cosine, Manhattan, and the log odds of completeness, which may be infinite
+    completeness: Tensor  # half the whole encoder's verdict, and half the truth where that is known
+    crawl_weight: Tensor  # 0 for a pair that is not ranked
+    crawl: Tensor  # Pairs are ranked only against those of their own crawl.
+
+
+def targets(made: Sequence[Example], cache: Path) -> Targets:
+    encoder, rows = load_encoder(), []
+    for each, exact in zip(made, exact_measures([each[:2] for each in made], cache), strict=True):
+        log_odds = completeness_logit(Pair(*each[:2]), exact.matches, exact.cosine, encoder)
+        rows.append([gloss_bleu(exact.matches), exact.cosine, exact.manhattan, log_odds])
+    measures, kind = np.array(rows) / SCALES, np.array([each.kind for each in made])
+    seems_complete = measures[:, 3] >= 0
+    is_complete = (kind == "true") | (seems_complete & ~np.isin(kind, ["cut", "closed", "appended"]))
+    rules = {lang: PairRules(Criteria().rules, "en", lang) for lang in data.PARACRAWL_TUNING}
+    weights = [
+        CRAWL_WEIGHTS.get(each.kind, 0)
+        if each.origin == "paracrawl" and not rules[each.target_lang].reasons(*each[:2])
+        else 0
+        for each in made
+    ]
+    _, crawls = np.unique([each.target_lang for each in made], return_inverse=True)
+    parts = measures, np.mean([seems_complete, is_complete], axis=0), weights, crawls
+    return Targets(*(torch.tensor(part, dtype=torch.float32) for part in parts))
+
+
+def loss(outputs: Tensor, wanted: Targets) -> Tensor:
+    """The measures' logistic likelihood, the verdicts that follow from it, and the crawls' ranking."""
+    centre, log_error = outputs[:, :4], outputs[:, 4:] + FIRST_LOG_ERROR
+    error, is_known, fuse = log_error.exp(), wanted.measures.isfinite(), Weights().fuse
+    miss = (wanted.measures.nan_to_num(posinf=0) - centre) / error
+    likelihood = ((log_error + miss + 2 * softplus(-miss)) * is_known).mean()
+
+    score, reaches_threshold = fuse(*centre.T[:3]), fuse(*wanted.measures.T[:3]) >= DEFAULT_THRESHOLD
+    verdicts = binary_cross_entropy_with_logits(
+        (score - DEFAULT_THRESHOLD) / fuse(*error.T[:3]), reaches_threshold.float()
+    ) + binary_cross_entropy_with_logits(
+        centre[:, 3] / error[:, 3], wanted.completeness, is_known[:, 3].float()
+    )
+
+    good, bad = wanted.crawl_weight > 0, wanted.crawl_weight < 0
+    weights = -wanted.crawl_weight[bad] * (wanted.crawl[good, None] == wanted.crawl[bad])
+    misranked = softplus(RANKING_SHARPNESS * (score[bad] - score[good, None]))
+    return likelihood + verdicts + RANKING_WEIGHT * (weights * misranked).sum() / len(score) ** 2
+
+
+def train(inputs: Floats, wanted: Targets) -> Network:
+    network = TrainableNetwork(np.concatenate(inputs), UNITS, outputs=8)
+    optimizer = torch.optim.AdamW(network.parameters(), weight_decay=WEIGHT_DECAY)
+    schedule = torch.optim.lr_scheduler.OneCycleLR(optimizer, 0.01, total_steps=STEPS)
+    for batch in torch.randint(inputs.shape[1], (STEPS, BATCH)):
+        optimizer.zero_grad()
+        outputs = network(inputs[:, batch.numpy()]).sum(0)
+        loss(outputs, Targets(*(part[batch] for part in wanted))).backward()
+        torch.nn.utils.clip_grad_norm_(network.parameters(), 1)
+        optimizer.step()
+        schedule.step()
+    frozen = network.frozen()
+    factor = np.concatenate([SCALES, np.ones_like(SCALES)])
+    shift = np.concatenate([0 * SCALES, np.log(SCALES) + FIRST_LOG_ERROR]) / 2  # Each way round adds half.
+    return frozen._replace(
+        output_weight=frozen.output_weight * factor,
+        linear_weight=frozen.linear_weight * factor,
+        bias=frozen.bias * factor + shift,
+    )
+
+
+def main() -> None:
+    parser = data.parser(__doc__)
+    parser.add_argument("--cache", type=Path, default=current_settings().cache / "exact-measures.pickle")
+    arguments = parser.parse_args()
+    made, table = list(examples(arguments.data)), load_word_table()
+    described, inputs = [], []
+    for start in range(0, len(made), 2000):
+        positions, features = describe_pairs([Pair(*each[:2]) for each in made[start : start + 2000]], table)
+        described += [made[start + position] for position in positions]
+        inputs.append(both_ways(*features.arrays()).astype(np.float32))
+    both, wanted = np.concatenate(inputs, axis=1), targets(described, arguments.cache)
+    torch.manual_seed(0)
+    network = averaged([train(both, wanted) for _ in range(NETWORKS)])
+    fitted = Fitted({"pairs": network}, table.encoder.name, table.encoder.token_mean, DEPTH)
+    (Path(__file__).parents[1] / "models/fast_filter.npz").write_bytes(fitted.to_bytes())
+
+
+if __name__ == "__main__":
+    main()
