@@ -1,14 +1,27 @@
-"""A caller's text or list, as sentences."""
+"""A caller's text, list or parsed document, as sentences."""
 
-from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
-from typing import Self
+from collections.abc import Iterable, Iterator, Sequence
+from dataclasses import dataclass, replace
+from itertools import accumulate, pairwise
+from typing import NamedTuple, Self, cast
 
+from aligner.alignment.structure.clause_numbers import ClauseNumber, clause_numbers
 from aligner.errors import InputError
+from aligner.formats.documents.blocks import Block, Code, ParsedDocument
+from aligner.formats.documents.plain import PlainText
 from aligner.text.languages.resolving import Language, resolve
-from aligner.text.sentences.splitting import join_sentences, split_sentences
+from aligner.text.sentences.offsets import spans_before_repair
+from aligner.text.sentences.splitting import Span, join_sentences, sentence_spans
 
-Text = str | Sequence[str]
+Text = str | Sequence[str] | Sequence[Block] | ParsedDocument
+
+
+class Place(NamedTuple):
+    """What a sentence's block says about it."""
+
+    block: Block
+    number: ClauseNumber | None = None  # which the sentence begins with
+    codes: tuple[str, ...] = ()  # its links and its pieces of program code
 
 
 @dataclass(frozen=True)
@@ -16,30 +29,75 @@ class Document:
     language: Language
     sentences: list[str]
     starts_paragraph: list[bool]
-    offsets: list[tuple[int, int]] | None = None
+    offsets: list[Span] | None = None
     translations: Sequence[str] = ()
+    places: Sequence[Place] = ()  # a list of sentences has none
 
     @classmethod
     def of(
         cls, name: str, text: Text, lang: str | None = None, translations: Sequence[str] | None = None
     ) -> Self:
-        """A string is split into sentences. A list is taken as it is, with blanks as paragraph marks."""
-        texts = [text] if isinstance(text, str) else list(text)
+        """Running text is repaired and split. A list is taken as it is, with blanks as paragraph marks."""
+        text = (
+            PlainText(text)
+            if isinstance(text, str)
+            else text
+            if isinstance(text, ParsedDocument)
+            else list(text)
+        )
+        blocks, texts = blocks_of(text), texts_of(text)
         if not all(isinstance(each, str) for each in texts):
             raise InputError(f"{name} must be a text or a list of sentences")
         if translations is not None and (
-            isinstance(text, str) or isinstance(translations, str) or len(translations) != len(texts)
+            blocks is not None or isinstance(translations, str) or len(translations) != len(texts)
         ):
             raise InputError(
                 f"{name}_translation needs {name} as a list, and one translation for each of its sentences"
             )
         language = resolve(lang, texts)
-        if not isinstance(text, str):
+        if blocks is None:
             after_blank = [not previous.strip() for previous in ["", *texts][: len(texts)]]
-            return cls(language, texts, after_blank, None, translations or ())
-        found = split_sentences(text, language.canonical)
-        sentences, opens = [each.text for each in found], [each.starts_paragraph for each in found]
-        return cls(language, sentences, opens, [(each.start, each.end) for each in found])
+            return cls(language, list(texts), after_blank, None, translations or ())
+        if blocks and blocks[0].times:
+            from aligner.formats.documents.subtitles.dialogue import sentences_of
+
+            spoken = list(sentences_of(blocks, language.canonical))
+            return cls(
+                language,
+                [each.text for each in spoken],
+                [True] * len(spoken),
+                places=list(map(Place, spoken)),
+            )
+        return cls._of_paragraphs(language, blocks, text if isinstance(text, PlainText) else None)
+
+    @classmethod
+    def _of_paragraphs(cls, language: Language, blocks: Sequence[Block], plain: PlainText | None) -> Self:
+        """Offsets are in the plain text, or else in the text that `read_document` gives."""
+        paragraphs = [block.repaired for block in blocks]
+        numbers = clause_numbers(paragraphs, [block.label for block in blocks])
+        sentences: list[str] = []
+        opens: list[bool] = []
+        offsets: list[Span] = []
+        places: list[Place] = []
+        position = 0
+        for block, paragraph, number in zip(blocks, paragraphs, numbers, strict=True):
+            if plain and not paragraph:
+                paragraph = " ".join(block.text.split())  # a line of bullets parts the scenes of a novel
+            if not paragraph:
+                continue
+            spans = sentence_spans(paragraph, language.canonical, number.length if number else 0)
+            own = [paragraph[start:end] for start, end in spans]
+            if plain:
+                position = plain.text.index(block.text, position)
+                spans = spans_before_repair(spans, paragraph, block.text)
+            sentences += own
+            opens += [True] + [False] * (len(own) - 1)
+            offsets += [(position + start, position + end) for start, end in spans]
+            places += [
+                Place(block, None if n else number, codes) for n, codes in enumerate(_codes(block, own))
+            ]
+            position += len(block.text) if plain else len(paragraph) + len("\n\n")
+        return cls(language, sentences, opens, offsets, places=places)
 
     @property
     def filled(self) -> dict[int, str]:
@@ -51,3 +109,46 @@ class Document:
 
     def translation(self, ids: Iterable[int]) -> str | None:
         return join_sentences(self.translations[index] for index in ids) if self.translations else None
+
+    def times(self, ids: Iterable[int]) -> list[int] | None:
+        """When the sentences of subtitles begin and end, in milliseconds."""
+        times = [time for index in ids if self.places for time in self.places[index].block.times or ()]
+        return [min(times), max(times)] if times else None
+
+    def numbers(self, ids: Iterable[int]) -> dict[int, ClauseNumber]:
+        return {index: number for index in ids if self.places and (number := self.places[index].number)}
+
+    def without_numbers(self, ids: Iterable[int]) -> Self:
+        sentences = list(self.sentences)
+        for index, number in self.numbers(ids).items():
+            sentences[index] = sentences[index][number.length :]
+        return replace(self, sentences=sentences)
+
+
+def blocks_of(text: Text) -> Sequence[Block] | None:
+    """None for a string, or for a list of sentences."""
+    if isinstance(text, ParsedDocument):
+        return text.blocks
+    blocks = [] if isinstance(text, str) else [each for each in text if isinstance(each, Block)]
+    return blocks if blocks and len(blocks) == len(text) else None
+
+
+def texts_of(text: Text) -> Sequence[str]:
+    """Whatever pieces it comes in, to tell its language by."""
+    blocks = blocks_of(text)
+    if blocks is not None:
+        return [block.text for block in blocks]
+    return [text] if isinstance(text, str) else cast("Sequence[str]", text)
+
+
+def _codes(block: Block, sentences: list[str]) -> Iterator[tuple[str, ...]]:
+    """The links and the program code of each sentence, told by how far into the block they stand."""
+    marks = []
+    position = len(block.label)
+    for part in block.content:
+        if isinstance(part, Code) and (mark := part.link or part.text):
+            marks.append((position, mark))
+        position += len("".join((part if isinstance(part, str) else part.text).split()))
+    ends = accumulate((len("".join(sentence.split())) for sentence in sentences), initial=0)
+    for start, end in pairwise(ends):
+        yield tuple(mark for position, mark in marks if start <= position < end)

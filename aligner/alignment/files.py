@@ -1,19 +1,21 @@
-"""Aligning two files."""
+"""Aligning two files, or the two languages of one."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass, field
 from pathlib import Path
 
 from aligner.alignment.align import align
-from aligner.alignment.document import Text
+from aligner.alignment.bilingual.sides import Declared, both_sides, wanted_parts
+from aligner.alignment.document import Text, texts_of
 from aligner.alignment.options import AlignOptions
 from aligner.alignment.results import Alignment, AlignmentStats, WriteAlignment, alignment_writer
 from aligner.errors import InputError
-from aligner.formats import read_document, read_lines
+from aligner.formats import open_document, read_lines
+from aligner.formats.documents.plain import PlainText
 from aligner.formats.gold import read_links
 from aligner.runtime.paths import STANDARD_STREAM, StrPath, display_name
 from aligner.runtime.progress import Progress, silent
-from aligner.text.languages.resolving import resolve
+from aligner.text.languages.resolving import LanguageCodes, resolve
 
 
 @dataclass(frozen=True)
@@ -23,8 +25,26 @@ class FileOptions:
     lines: bool = False
     encoding: str | None = None
 
-    def read(self, path: str | Path) -> Text:
-        return (read_lines if self.lines else read_document)(path, self.encoding)
+    def read(self, path: StrPath) -> Text:
+        if self.lines:
+            return read_lines(path, self.encoding)
+        document = open_document(path, self.encoding)
+        # Blocks travel to other processes, and need no skeleton. Plain text is kept for its offsets.
+        return document if isinstance(document, PlainText) else document.blocks or ""
+
+
+def read_sides(
+    paths: Sequence[StrPath], read: Callable[[StrPath], Text], codes: LanguageCodes
+) -> tuple[Text, Text, Declared]:
+    """What to align of one document or of two, and its languages as far as they are known."""
+    declared = codes.source_lang, codes.target_lang
+    texts = [read(path) for path in paths]
+    if len(texts) == 2:
+        return *wanted_parts(texts[0], texts[1], declared), declared
+    try:
+        return both_sides(texts[0], declared)
+    except InputError as error:
+        raise InputError(f"{display_name(paths[0])}: {error}") from error
 
 
 @dataclass
@@ -43,7 +63,7 @@ class Summary:
 
 def align_files(
     source: str,
-    target: str,
+    target: str | None,
     files: FileOptions,
     options: AlignOptions,
     *,
@@ -55,12 +75,14 @@ def align_files(
 ) -> Summary:
     if source == target == STANDARD_STREAM:
         raise InputError("only one of the two documents can be -")
-    texts = files.read(source), files.read(target)
-    langs = resolve(options.source_lang, texts[0]).code, resolve(options.target_lang, texts[1]).code
+    paths = [source] if target is None else [source, target]
+    *texts, known = read_sides(paths, files.read, options)
+    langs = resolve(known[0], texts_of(texts[0])).code, resolve(known[1], texts_of(texts[1])).code
     summary = Summary()
     with alignment_writer(files.output, langs, files.format) as write:
         alignment = align(
-            *texts,
+            texts[0],
+            texts[1],
             options,
             source_lang=langs[0],
             target_lang=langs[1],

@@ -7,25 +7,9 @@ import docx
 import pytest
 from docx.oxml import parse_xml
 from docx.oxml.ns import nsdecls
-from pypdf import PdfWriter
-from pypdf.generic import DictionaryObject, NameObject, StreamObject
 
 from aligner.errors import InputError, LimitError
 from aligner.formats import read_document, read_lines
-
-
-def pdf(*pages):
-    writer = PdfWriter()
-    font = {"/Type": "/Font", "/Subtype": "/Type1", "/BaseFont": "/Helvetica"}
-    font = DictionaryObject({NameObject(key): NameObject(value) for key, value in font.items()})
-    for lines in pages:
-        page, content = writer.add_blank_page(600, 800), StreamObject()
-        fonts = DictionaryObject({NameObject("/F"): font})
-        page[NameObject("/Resources")] = DictionaryObject({NameObject("/Font"): fonts})
-        content.set_data(f"BT /F 10 Tf 12 TL 50 750 Td {' '.join(f'({x}) Tj T*' for x in lines)} ET".encode())
-        page.replace_contents(content)
-    writer.write(buffer := io.BytesIO())
-    return buffer.getvalue()
 
 
 def epub(**more):
@@ -88,29 +72,7 @@ def test_epub_follows_the_spine(save):
     assert read_document(save("a.epub", epub())) == "First.\n\n第二章。"
 
 
-def test_subtitles_give_a_cue_a_line(save):
-    cues = "1\n00:00:01,000 --> 00:00:02,000\n<i>Two</i>\nlines\n\n2\n00:00:03,000 --> 00:00:04,000\n"
-    cues += "{\\an8}你\n好\n"
-    assert read_lines(save("a.srt", cues.replace("\n", "\r\n"), "utf-16")) == ["Two lines", "你好"]
-
-
-def test_pdf_paragraphs_run_across_lines_and_pages(save):
-    first = [
-        "Gardens",
-        "A garden needs water in the summer, and each gar-",
-        "den in this town has a well of its own, a well-",
-        "1",
-    ]
-    second = ["known fact.", "Nobody here has ever had to buy any water at all.", "2"]
-    assert read_lines(save("a.pdf", pdf(first, second))) == [
-        "Gardens",
-        "A garden needs water in the summer, and each garden in this town "
-        "has a well of its own, a well-known fact.",
-        "Nobody here has ever had to buy any water at all.",
-    ]
-
-
-@pytest.mark.parametrize("content", [b"First.", b"<html><p>First.", pdf(["First."]), epub()], ids=range(4))
+@pytest.mark.parametrize("content", [b"First.", b"<html><p>First.", epub()], ids=range(3))
 def test_standard_input_is_told_by_its_content(monkeypatch, content):
     monkeypatch.setattr(sys, "stdin", io.TextIOWrapper(io.BytesIO(content)))
     assert read_lines("-")[0] == "First."
@@ -119,20 +81,17 @@ def test_standard_input_is_told_by_its_content(monkeypatch, content):
 @pytest.mark.parametrize(
     ("name", "content", "message"),
     [
-        ("scan.pdf", pdf([], []), "scan.pdf: .*run OCR"),
-        ("a.pdf", b"%PDF-1.4 cut", "not a readable PDF"),
         ("a.docx", b"plain", "not a readable DOCX"),
         (
             "a.epub",
             epub(**{"META-INF/encryption.xml": '<e><CipherReference URI="book/a.xhtml"/></e>'}),
             "DRM",
         ),
-        ("a.srt", b"plain", "no subtitle times"),
         ("a.rtf", b"{\\rtf1}", "not a document that can be read"),
         ("a.txt", b"\x00\x01\x02" * 50, "not a text file"),
         ("a.txt", "你好\n再见\n".encode() + b"\xff\n", "line 3: bytes that are not utf-8"),
     ],
-    ids=range(8),
+    ids=range(5),
 )
 def test_what_cannot_be_read_gets_its_cause(save, name, content, message):
     with pytest.raises(InputError, match=message):

@@ -9,7 +9,7 @@ from typing import NamedTuple
 
 from aligner.alignment.align import align
 from aligner.alignment.document import Text
-from aligner.alignment.files import FileOptions, Summary
+from aligner.alignment.files import FileOptions, Summary, read_sides
 from aligner.alignment.folders.languages import FolderLanguages
 from aligner.alignment.folders.pairing import (
     FilePair,
@@ -38,7 +38,7 @@ NO_DOCUMENT = f"not a document that can be read ({', '.join(DOCUMENT_EXTENSIONS)
 
 def align_folders(
     source: Path,
-    target: Path,
+    target: Path | None,
     files: FileOptions,
     options: AlignOptions,
     *,
@@ -51,9 +51,11 @@ def align_folders(
     """Into one file, or into a folder with a file for each document.
 
     One that cannot be read stops no other. After a kill, the same call goes on where it stopped.
+    With no `target`, each document holds both languages.
     `other_inputs` are files that must not be overwritten either.
     """
-    if source.resolve() == target.resolve():
+    folders = [source] if target is None else [source, target]
+    if target and source.resolve() == target.resolve():
         raise InputError("the source and the target are the same folder; put each language in its own")
     first = files.output[0]
     into_folder = (
@@ -64,24 +66,27 @@ def align_folders(
         and (f".{files.format}" if files.format else extension(first)) in ONE_DOCUMENT_EXTENSIONS
     ):
         raise InputError("links and JSON hold one document each: give a folder as the output")
-    documents = [*documents_in(source), *documents_in(target)]
-    others = sorted({*files_in(source), *files_in(target)}.difference(documents))
-    pairs = (
-        pair_by_content(source, target, files.read, progress) if by_content else pair_by_name(source, target)
-    )
-    if not pairs:
-        raise InputError(
-            f"no document in {source} has a counterpart in {target}"
-            + ("" if by_content else " by name; try pairing by content")
-            + (f"; {others[0]} is {NO_DOCUMENT}" if others else "")
+    documents = [path for folder in folders for path in documents_in(folder)]
+    others = sorted({path for folder in folders for path in files_in(folder)}.difference(documents))
+    if target is None:
+        pairs, lack = [(path, path) for path in documents], f"{source} holds no document"
+    else:
+        pairs = (
+            pair_by_content(source, target, files.read, progress)
+            if by_content
+            else pair_by_name(source, target)
         )
+        lack = f"no document in {source} has a counterpart in {target}"
+        lack += "" if by_content else " by name; try pairing by content"
+    if not pairs:
+        raise InputError(lack + (f"; {others[0]} is {NO_DOCUMENT}" if others else ""))
     outputs = (
         [_own_path(first, path.relative_to(source), files.format) for path, _ in pairs]
         if into_folder
         else files.output
     )
     refuse_overwriting([*documents, *other_inputs], outputs)
-    _refuse_new_documents(outputs, (source, target))
+    _refuse_new_documents(outputs, folders)
     summary = Summary(unpaired=sorted(set(documents).difference(*pairs)), not_documents=others)
 
     method = learned_method(options.method, fitted)
@@ -130,19 +135,19 @@ def _own_file(folder: str, pair: _ReadPair, format: str | None) -> AbstractConte
 def _read_pairs(
     pairs: Sequence[FilePair],
     folder: Path,
-    read: Callable[[Path], Text],
+    read: Callable[[StrPath], Text],
     given: LanguageCodes,
     failures: list[str],
 ) -> Iterator[_ReadPair]:
     sources, targets = (FolderLanguages(paths, read) for paths in zip(*pairs, strict=True))
     for source, target in pairs:
         try:
-            texts = read(source), read(target)
+            *texts, known = read_sides([source] if source == target else [source, target], read, given)
         except InputError as error:
             failures.append(str(error))
         else:
-            langs = given.source_lang or sources.of(texts[0]), given.target_lang or targets.of(texts[1])
-            yield _ReadPair(source.relative_to(folder).as_posix(), texts, langs)
+            langs = known[0] or sources.of(texts[0]), known[1] or targets.of(texts[1])
+            yield _ReadPair(source.relative_to(folder).as_posix(), (texts[0], texts[1]), langs)
 
 
 def _align(options: AlignOptions, fitted: Path | None, pair: _ReadPair) -> Alignment:

@@ -8,7 +8,7 @@ from functools import cached_property
 from pathlib import Path
 from typing import NamedTuple
 
-from aligner.alignment.document import Text
+from aligner.alignment.document import Text, texts_of
 from aligner.errors import InputError
 from aligner.text.languages import identifier
 from aligner.text.languages.codes import base_language
@@ -58,7 +58,7 @@ class FolderLanguages:
 
 
 def _detected(text: Text) -> _Detected:
-    texts = [text] if isinstance(text, str) else text
+    texts = texts_of(text)
     sample = " ".join(texts).strip()[:_SAMPLE_CHARACTERS]
     lang, script, length = detect(texts), main_script(sample), text_length(sample)
     is_sure = length >= _ALWAYS_SURE or (

@@ -14,6 +14,7 @@ if TYPE_CHECKING:
     from aligner.alignment.files import Summary
 
 _OUTPUT_HELP = "A file in the format of its extension, also .json or .links. Twice for a file a language."
+_TARGET_HELP = "Its translation, or a folder of those. Leave it out if the first holds both languages."
 Outputs = Annotated[
     list[str] | None, Option("--output", "-o", help=_OUTPUT_HELP, show_default="stdout"), WRITTEN
 ]
@@ -22,8 +23,8 @@ Translation = Annotated[Path | None, Option(help="With --lines: a translation of
 
 def align(
     source: Annotated[str, Argument(help="A document, or a folder of them."), READ],
-    target: Annotated[str, Argument(help="Its translation, or a folder of those."), READ],
     options: Annotated[aligner.AlignOptions, Subset(without=("mode",))],
+    target: Annotated[str | None, Argument(help=_TARGET_HELP, show_default=False), READ] = None,
     output: Outputs = None,
     output_format: OutputFormat = None,
     lines: Lines = False,
@@ -45,16 +46,18 @@ def align(
     from aligner.alignment.folders.aligning import align_folders
 
     files = FileOptions(output or ["-"], output_format, lines, encoding)
-    are_folders = Path(source).is_dir() and Path(target).is_dir()
+    are_folders = Path(source).is_dir() and (target is None or Path(target).is_dir())
     if (anchors or source_translation or target_translation) if are_folders else (by_content or ray):
         raise aligner.InputError(
             "--anchors and translations go with two files, and --by-content and --ray with two folders"
         )
+    if target is None and (by_content or source_translation or target_translation):
+        raise aligner.InputError("--by-content and translations need a source and a target")
     with showing_progress() as progress:
         if are_folders:
             summary = align_folders(
                 Path(source),
-                Path(target),
+                None if target is None else Path(target),
                 files,
                 options,
                 fitted=fitted and fitted.absolute(),

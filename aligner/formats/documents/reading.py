@@ -8,7 +8,7 @@ from pkgutil import resolve_name
 
 from aligner.errors import AlignerError, InputError
 from aligner.formats.documents.blocks import ParsedDocument
-from aligner.formats.streams.reading import SAMPLE_BYTES, decode, line_ending, read_whole
+from aligner.formats.streams.reading import BYTE_ORDER_MARKS, SAMPLE_BYTES, decode, line_ending, read_whole
 from aligner.runtime.paths import StrPath, display_name, extension
 
 
@@ -23,11 +23,12 @@ class Format:
 
 PLAIN_TEXT = Format("text", (".txt",), "plain:PlainText", is_text=True)
 MARKDOWN = Format("Markdown", (".md", ".markdown"), "markup.markdown:Markdown", is_text=True)
+MDX = Format("MDX", (".mdx",), "markup.markdown:Mdx", is_text=True)
 PDF = Format("PDF", (".pdf",), "pdf.document:Pdf", signature=rb"%PDF-")
 FORMATS = (
     PLAIN_TEXT,
     MARKDOWN,
-    Format("MDX", (".mdx",), "markup.markdown:Mdx", is_text=True),
+    MDX,
     Format(
         "HTML",
         (".html", ".htm", ".xhtml"),
@@ -67,13 +68,14 @@ class DocumentFile:
     name: str
     format: Format
     content: str | bytes
+    has_byte_order_mark: bool
 
     @classmethod
     def read(cls, path: StrPath, encoding: str | None = None) -> "DocumentFile":
         data = read_whole(path)
         format = _format_of(os.fspath(path), data[:SAMPLE_BYTES])
         content = decode(data, encoding, os.fspath(path)) if format.is_text else data
-        return cls(display_name(path), format, content)
+        return cls(display_name(path), format, content, data.startswith(BYTE_ORDER_MARKS))
 
     def parse(self) -> ParsedDocument:
         parser = resolve_name(f"{__package__}.{self.format.parser}")

@@ -9,6 +9,8 @@ from aligner.text.measures import HAN_OR_KANA, QUOTES, SOUTHEAST_ASIAN
 from aligner.text.sentences.boundaries import boundaries
 from aligner.text.sentences.paragraphs import paragraph_spans
 
+Span = tuple[int, int]
+
 _WIDE = f"[{HAN_OR_KANA}\u3001-\u303f\uff01-\uff65]"  # with their punctuation
 _NEUTRAL = f"[{QUOTES}…—]{{0,6}}"
 _HAS_WIDE = re.compile(_WIDE)
@@ -30,10 +32,17 @@ def split_sentences(text: str, lang: str) -> list[Sentence]:
     sentences = []
     for offset, paragraph_end in paragraph_spans(text):
         paragraph = text[offset:paragraph_end]
-        for start, end in pairwise([0, *boundaries(paragraph, lang), len(paragraph)]):
-            span = paragraph[start:end].lstrip()
-            sentences.append(Sentence(_unwrap(span), offset + end - len(span), offset + end, start == 0))
+        for start, end in sentence_spans(paragraph, lang):
+            sentences.append(Sentence(unwrap(paragraph[start:end]), offset + start, offset + end, start == 0))
     return sentences
+
+
+def sentence_spans(paragraph: str, lang: str, label_length: int = 0) -> list[Span]:
+    """No sentence ends inside the label, such as a clause's number, that the paragraph begins with."""
+    ends = [label_length + end for end in boundaries(paragraph[label_length:], lang)]
+    return [
+        (end - len(paragraph[start:end].lstrip()), end) for start, end in pairwise([0, *ends, len(paragraph)])
+    ]
 
 
 def join_sentences(sentences: Iterable[str]) -> str:
@@ -48,7 +57,8 @@ def _gap(left: str, right: str) -> str:
     return "" if unspaced else " "
 
 
-def _unwrap(span: str) -> str:
+def unwrap(span: str) -> str:
+    """The lines as one, with no space inside Chinese or after a hyphen."""
     lines = [line.strip() for line in span.splitlines()]
     joined = lines[:1]
     for left, right in pairwise(lines):

@@ -1,0 +1,1 @@
+"""One document that holds a text and its translation."""

@@ -1,0 +1,1 @@
+"""What documents say beside their words: headings, clause numbers, links, codes and times."""

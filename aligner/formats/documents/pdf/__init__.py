@@ -1,0 +1,1 @@
+"""PDF. It holds only glyphs at positions, so lines, their order and paragraphs are inferred."""
