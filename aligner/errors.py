@@ -11,7 +11,11 @@ _OPTION = re.compile(
 
 class AlignerError(Exception):
     code = "error"
-    fields: Sequence[str] = ()  # the options that were refused, where they are known
+
+    def __init__(self, *args: object, fields: Sequence[str] = ()) -> None:
+        """`fields` are the options that are in doubt, for a message that does not name them as `--option`."""
+        super().__init__(*args)
+        self.fields = list(fields)
 
 
 class InputError(AlignerError, ValueError):

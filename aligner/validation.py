@@ -29,9 +29,8 @@ def validated(model: type[Model], value: object) -> Model:
     try:
         return model.model_validate(value)
     except ValidationError as error:
-        refusal = InputError(describe_problems(error.errors()))
-        refusal.fields = fields_of(problem["loc"] for problem in error.errors())
-        raise refusal from None
+        fields = fields_of(problem["loc"] for problem in error.errors())
+        raise InputError(describe_problems(error.errors()), fields=fields) from None
 
 
 def fields_of(places: Iterable[Sequence[int | str]]) -> list[str]:
@@ -43,7 +42,8 @@ def check_name(name: str, of: str) -> None:
     """A name that a user gives to something stored."""
     if not re.fullmatch(r"\w[\w.-]{0,63}", name):
         raise InputError(
-            f"A {of}'s name is 1 to 64 letters, digits, dots, dashes and underscores, not {name[:80]!r}"
+            f"A {of}'s name is 1 to 64 letters, digits, dots, dashes and underscores, not {name[:80]!r}",
+            fields=["name"],
         )
 
 

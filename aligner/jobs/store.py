@@ -38,8 +38,8 @@ class Outcome(BaseModel):
         """Its messages name a job's options, and not the command's."""
         error, summary = self.error, self.summary
         if error:
-            message = error.message
-            error = JobError(code=error.code, message=naming_fields(message), fields=fields_named(message))
+            fields = error.fields or fields_named(error.message)
+            error = JobError(code=error.code, message=naming_fields(error.message), fields=fields)
         if summary and "warnings" in summary:
             summary = summary | {"warnings": [*map(naming_fields, summary["warnings"])]}
         return {"status": self.status, "error": error, "summary": summary}

@@ -63,7 +63,8 @@ def naming_damage(folder: Path) -> Iterator[None]:
         raise
     except Exception as error:  # each file's library has its own
         raise ModelUnavailableError(
-            f"{folder} cannot be loaded ({one_line(error)}). Delete that folder to have it built again."
+            f"{folder} cannot be loaded ({one_line(error, folder)}). "
+            "Delete that folder to have it built again."
         ) from error
     if not sizes:
         with suppress(OSError):  # the cache may be read-only
@@ -72,8 +73,10 @@ def naming_damage(folder: Path) -> Iterator[None]:
             (folder / _SIZES).write_text(json.dumps(sizes))
 
 
-def one_line(error: Exception) -> str:
-    return " ".join(str(error).split())[:200] or type(error).__name__
+def one_line(error: Exception, folder: Path | None = None) -> str:
+    """Files in `folder` are named without it, or a long path would crowd out their names."""
+    message = str(error).replace(f"{folder}/", "") if folder else str(error)
+    return " ".join(message.split())[:200] or type(error).__name__
 
 
 @contextmanager

@@ -18,6 +18,7 @@ from pydantic import AfterValidator, BaseModel, Field
 from aligner.errors import InputError, LimitError
 from aligner.formats.streams.unpacking import check_archive
 from aligner.runtime.child_process import call_in_child
+from aligner.runtime.model_cache import one_line
 from aligner.runtime.paths import StrPath
 from aligner.runtime.settings import ServiceSettings, current_settings
 from aligner.runtime.writing import DiskFullError, naming_full_disk, written_whole
@@ -111,8 +112,7 @@ def _naming_damage(path: StrPath, folder: Path) -> Iterator[None]:
     except (LimitError, DiskFullError):
         raise
     except Exception as error:  # zip files, JSON and the runtimes share no error class
-        cause = str(error).replace(f"{folder}/", "")[:300]
-        raise InputError(f"{path} is no exported model, or is damaged: {cause}") from error
+        raise InputError(f"{path} is no exported model, or is damaged: {one_line(error, folder)}") from error
 
 
 def _unpack(path: Path, folder: Path) -> None:

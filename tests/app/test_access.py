@@ -18,7 +18,7 @@ def test_with_keys_every_route_but_the_public_ones_needs_one(app_with):
         for path, operations in client.get("/openapi.json").json()["paths"].items()
         for method in operations
     }
-    assert statuses.pop(("get", "/health")) == 200
+    assert statuses.pop(("get", "/health")) == statuses.pop(("get", "/libretranslate/health")) == 200
     assert statuses.pop(("get", "/ready")) == 503
     assert {path: status for (_, path), status in statuses.items()} == {
         path: 403 if path.startswith("/libretranslate") else 401 for _, path in statuses
@@ -44,6 +44,30 @@ def test_a_key_in_a_header(app_with, headers, status):
     assert reply.status_code == status
     if status == 401:
         assert (reply.json()["code"], reply.headers["WWW-Authenticate"]) == ("unauthorized", "Bearer")
+
+
+@pytest.mark.parametrize(
+    ("keys", "path", "is_open"),
+    [
+        ("key", "/libretranslate//detect", True),
+        ("", "/libretranslate/detect", False),
+        ("key", "/translate", False),
+    ],
+)
+def test_other_sites_may_call_only_libretranslate_and_only_with_a_key(app_with, keys, path, is_open):
+    client = TestClient(
+        app_with(api_keys=keys), "http://localhost", headers={"Origin": "http://other.example"}
+    )
+    asking = {"Access-Control-Request-Method": "POST", "Access-Control-Request-Headers": "content-type"}
+    replies = [
+        client.options(path, headers=asking),
+        client.post(path, json={"q": "The house is small."}),
+        *[client.post(path, json={"q": "The house is small.", "api_key": "key"})] * is_open,
+    ]
+    assert {"Access-Control-Allow-Origin" in reply.headers for reply in replies} == {is_open}
+    assert [reply.status_code == 200 for reply in replies] == (
+        [True, False, True] if is_open else [False] * 2
+    )
 
 
 def test_only_libretranslate_takes_a_key_as_a_parameter(app_with):

@@ -39,7 +39,9 @@ def do(job: StoredJob) -> None:
         outcome = Outcome(status="done", summary=run_task(job, progress))
     except AlignerError as error:
         message = str(error).encode(errors="replace").decode()
-        outcome = Outcome(status="failed", error=JobError(code=error.code, message=message))
+        outcome = Outcome(
+            status="failed", error=JobError(code=error.code, message=message, fields=error.fields)
+        )
     except Exception as error:
         log.exception("The job failed.")
         message = f"The job failed with {type(error).__name__}; the log in its folder shows where."
