@@ -9,6 +9,7 @@ from aligner.alignment.structure.clause_numbers import ClauseNumber, clause_numb
 from aligner.errors import InputError
 from aligner.formats.documents.blocks import Block, Code, ParsedDocument
 from aligner.formats.documents.plain import PlainText
+from aligner.links import Link
 from aligner.text.languages.resolving import Language, resolve
 from aligner.text.sentences.offsets import spans_before_repair
 from aligner.text.sentences.splitting import Span, join_sentences, sentence_spans
@@ -35,7 +36,12 @@ class Document:
 
     @classmethod
     def of(
-        cls, name: str, text: Text, lang: str | None = None, translations: Sequence[str] | None = None
+        cls,
+        name: str,
+        text: Text,
+        lang: str | None = None,
+        translations: Sequence[str] | None = None,
+        counterpart: Text = (),
     ) -> Self:
         """Running text is repaired and split. A list is taken as it is, with blanks as paragraph marks."""
         text = (
@@ -61,7 +67,7 @@ class Document:
         if blocks and blocks[0].times:
             from aligner.formats.documents.subtitles.dialogue import sentences_of
 
-            spoken = list(sentences_of(blocks, language.canonical))
+            spoken = list(sentences_of(blocks, language.canonical, blocks_of(counterpart) or ()))
             return cls(
                 language,
                 [each.text for each in spoken],
@@ -74,7 +80,7 @@ class Document:
     def _of_paragraphs(cls, language: Language, blocks: Sequence[Block], plain: PlainText | None) -> Self:
         """Offsets are in the plain text, or else in the text that `read_document` gives."""
         paragraphs = [block.repaired for block in blocks]
-        numbers = clause_numbers(paragraphs, [block.label for block in blocks])
+        numbers = clause_numbers(blocks, paragraphs)
         sentences: list[str] = []
         opens: list[bool] = []
         offsets: list[Span] = []
@@ -115,14 +121,19 @@ class Document:
         times = [time for index in ids if self.places for time in self.places[index].block.times or ()]
         return [min(times), max(times)] if times else None
 
-    def numbers(self, ids: Iterable[int]) -> dict[int, ClauseNumber]:
-        return {index: number for index in ids if self.places and (number := self.places[index].number)}
 
-    def without_numbers(self, ids: Iterable[int]) -> Self:
-        sentences = list(self.sentences)
-        for index, number in self.numbers(ids).items():
-            sentences[index] = sentences[index][number.length :]
-        return replace(self, sentences=sentences)
+def without_unshared_numbers(documents: Sequence[Document], links: Iterable[Link]) -> Sequence[Document]:
+    """A clause's number stays in its sentence unless the other side of its link lacks it, or has another."""
+    if not all(document.places for document in documents):
+        return documents
+    sentences = [list(document.sentences) for document in documents]
+    for link in filter(all, links):
+        for side, other in ((0, 1), (1, 0)):
+            for index in link[side]:
+                number = documents[side].places[index].number
+                if number and not any(number.opens(documents[other].sentences[each]) for each in link[other]):
+                    sentences[side][index] = sentences[side][index][number.length :]
+    return [replace(document, sentences=own) for document, own in zip(documents, sentences, strict=True)]
 
 
 def blocks_of(text: Text) -> Sequence[Block] | None:

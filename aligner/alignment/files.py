@@ -79,7 +79,7 @@ def align_files(
     *texts, known = read_sides(paths, files.read, options)
     langs = resolve(known[0], texts_of(texts[0])).code, resolve(known[1], texts_of(texts[1])).code
     summary = Summary()
-    with alignment_writer(files.output, langs, files.format) as write:
+    with alignment_writer(files.output, langs, files.format, fast=options.fast) as write:
         alignment = align(
             texts[0],
             texts[1],

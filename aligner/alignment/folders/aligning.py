@@ -1,7 +1,7 @@
 """Aligning two folders into one file, or into a file for each document."""
 
 from collections.abc import Callable, Iterable, Iterator, Sequence
-from contextlib import AbstractContextManager, ExitStack, nullcontext
+from contextlib import ExitStack, nullcontext
 from functools import partial
 from itertools import product
 from pathlib import Path
@@ -21,7 +21,7 @@ from aligner.alignment.folders.pairing import (
 )
 from aligner.alignment.methods import learned_method
 from aligner.alignment.options import AlignOptions
-from aligner.alignment.results import ONE_DOCUMENT_EXTENSIONS, Alignment, WriteAlignment, alignment_writer
+from aligner.alignment.results import ONE_DOCUMENT_EXTENSIONS, Alignment, alignment_writer
 from aligner.errors import InputError
 from aligner.filtering.judge import Judge
 from aligner.formats import DOCUMENT_EXTENSIONS
@@ -89,20 +89,22 @@ def align_folders(
     _refuse_new_documents(outputs, folders)
     summary = Summary(unpaired=sorted(set(documents).difference(*pairs)), not_documents=others)
 
-    method = learned_method(options.method, fitted)
+    method = learned_method(options.method, fitted, fast=options.fast)
     signature = Judge(options, UNDETERMINED, UNDETERMINED).signature(method=method.name if method else None)
     checkpoints = Checkpoints(Alignment, first, (signature, options), pairs)
 
     head, readable = peek(_read_pairs(pairs, source, files.read, options, summary.failures), 1)
     aligned = checkpoints.map(partial(_align, options, fitted), readable, ray=ray)
+    writer = partial(alignment_writer, format=files.format, language_fields=True, fast=options.fast)
     with ExitStack() as stack:
         if not into_folder:
             langs = head[0].langs if head else (None, None)
-            write = stack.enter_context(
-                alignment_writer(files.output, langs, files.format, language_fields=True)
-            )
+            write = stack.enter_context(writer(files.output, langs))
         for done, (each, alignment, _) in enumerate(aligned, 1):
-            with _own_file(first, each, files.format) if into_folder else nullcontext(write) as into:
+            own = _own_path(first, each.name, files.format)
+            if into_folder:
+                own.parent.mkdir(parents=True, exist_ok=True)
+            with writer([own], each.langs) if into_folder else nullcontext(write) as into:
                 summary.add(each.name, alignment, into)
             progress("Documents", done, len(pairs))
     checkpoints.remove()
@@ -124,12 +126,6 @@ class _ReadPair(NamedTuple):
 
 def _own_path(folder: str, name: StrPath, format: str | None) -> Path:
     return Path(folder, f"{name}.{(format or 'tsv').lower().removesuffix('2')}")
-
-
-def _own_file(folder: str, pair: _ReadPair, format: str | None) -> AbstractContextManager[WriteAlignment]:
-    path = _own_path(folder, pair.name, format)
-    path.parent.mkdir(parents=True, exist_ok=True)
-    return alignment_writer([path], pair.langs, format, language_fields=True)
 
 
 def _read_pairs(

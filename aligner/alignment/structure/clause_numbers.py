@@ -4,64 +4,79 @@ import re
 from collections.abc import Sequence
 from typing import NamedTuple
 
-_HAN_DIGITS = {digit: str(value) for value, digit in enumerate("一二三四五六七八九十", 1)}
-_ORDINAL = rf"\d{{1,3}}|[a-zA-Z]|[ivx]{{2,4}}|[IVX]{{2,4}}|[{''.join(_HAN_DIGITS)}]"
+from aligner.formats.documents.blocks import Block
+
+Value = tuple[int, ...]  # the same for "2.", "b)" and "二、"
+
+_HAN_DIGITS = "一二三四五六七八九"
+_ROMAN = ("i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix", "x", "xi", "xii")
+_HAN_NUMBER = f"[{_HAN_DIGITS}]?十[{_HAN_DIGITS}]?|[{_HAN_DIGITS}]"
 _NUMBER = re.compile(
-    rf"(?:(\d{{1,2}}(?:\.\d{{1,3}})+)\.?(?![\d%.,])|[(（]?({_ORDINAL})(?:[)）、]|[.．](?![\dA-Za-z])))\s*(?=\S)"
+    r"(?:(?P<dotted>\d{1,2}(?:\.\d{1,3})+)\.?(?![\d%.,])"
+    rf"|[(（]?(?P<marked>\d{{1,3}}|[a-zA-Z]|[ivx]{{2,4}}|[IVX]{{2,4}}|{_HAN_NUMBER})(?:[)）、]|[.．](?![\dA-Za-z]))"
+    r"|(?P<bare>\d{1,2})(?= ))\s*(?=\S)"
 )
-_ROMAN = {numeral: value for value, numeral in enumerate("i ii iii iv v vi vii viii ix x xi xii".split(), 1)}  # noqa: SIM905
+_NAMED_NUMBER = re.compile(
+    rf"(?:第 ?|[^\W\d]+ |§ ?)?(\d{{1,3}}(?:\.\d{{1,3}})*|{_HAN_NUMBER})"
+)  # Article 2, 第二条
+_UNIT = re.compile(r"[a-zµμ°]|[KMGT]?[BWV]\b|[万亿倍元米克升吨毫厘千个岁度年月日]|公[里斤]|小时|分钟")
 
 
 class ClauseNumber(NamedTuple):
-    value: tuple[int, ...]  # the same for "2.", "b)" and "二、"
+    value: Value
     length: int  # of its text, with the space after it
 
+    def opens(self, sentence: str) -> bool:
+        """Whether the sentence begins with this number, however it is written."""
+        return self.value in _opening_values(sentence)
 
-def clause_numbers(openings: Sequence[str], labels: Sequence[str]) -> list[ClauseNumber | None]:
-    """Of the paragraphs that open so. `labels` are the numbers that the format generated, where it did.
+
+def clause_numbers(blocks: Sequence[Block], paragraphs: Sequence[str]) -> list[ClauseNumber | None]:
+    """Of the blocks, whose repaired texts are given.
 
     A typed number counts only if the document has one next to it in the count, so "3.5 million" does not.
     """
-    found = [_NUMBER.match(opening) for opening in openings]
-    values = [_value(each[1] or each[2]) if each else () for each in found]
-    known = set(values)
+    found = [_NUMBER.match(paragraph) for paragraph in paragraphs]
+    known = {_typed_value(each) for each in found if each}
     numbers: list[ClauseNumber | None] = []
-    for opening, label, each, value in zip(openings, labels, found, values, strict=True):
-        if label and len(opening) > len(label) + 1:
-            numbers.append(
-                ClauseNumber(value or tuple(map(int, re.findall(r"\d{1,6}", label))), len(label) + 1)
-            )
-        elif each and _is_counted(value, known) and not _is_quantity(each, opening):
-            numbers.append(ClauseNumber(value, each.end()))
+    for block, paragraph, typed in zip(blocks, paragraphs, found, strict=True):
+        if block.label and paragraph:
+            numbers.append(ClauseNumber(next(iter(_opening_values(paragraph)), ()), len(block.label) + 1))
+        elif typed and _is_counted(typed, block, known):
+            numbers.append(ClauseNumber(_typed_value(typed), typed.end()))
         else:
             numbers.append(None)
     return numbers
 
 
-def _value(number: str) -> tuple[int, ...]:
-    number = _HAN_DIGITS.get(number, number).lower()
+def _opening_values(sentence: str) -> list[Value]:
+    typed, named = _NUMBER.match(sentence), _NAMED_NUMBER.match(sentence)
+    return [*([_typed_value(typed)] if typed else []), *([_value(named[1])] if named else [])]
+
+
+def _typed_value(typed: re.Match[str]) -> Value:
+    return _value(typed["dotted"] or typed["marked"] or typed["bare"])
+
+
+def _value(number: str) -> Value:
     if number[0].isdecimal():
         return tuple(map(int, number.split(".")))
-    return (_ROMAN.get(number, 0) if len(number) > 1 or number == "i" else ord(number) - ord("a") + 1,)
+    if not number.isascii():
+        tens, ten, units = number.rpartition("十")
+        return (10 * bool(ten) * (_HAN_DIGITS.find(tens) + 1) + (_HAN_DIGITS.find(units) + 1) * bool(units),)
+    number = number.lower()
+    return (_ROMAN.index(number) + 1 if number in _ROMAN else ord(number[0]) - ord("a") + 1,)
 
 
-def _is_counted(value: tuple[int, ...], known: set[tuple[int, ...]]) -> bool:
+def _is_counted(typed: re.Match[str], block: Block, known: set[Value]) -> bool:
+    value = _typed_value(typed)
     *parent, last = value
-    near = {(*parent, last - 1), (*parent, last + 1), (*value, 1), (value[0] - 1, 0), (value[0] + 1, 0)}
-    return (
-        len(value) > 2
-        or not known.isdisjoint(near)
-        or (last == 1 and bool(parent) and tuple(parent) in known)
-    )
-
-
-def _is_quantity(number: re.Match[str], opening: str) -> bool:
-    """As in "1.5 litres" or "1.5 毫克"."""
-    is_decimal = number[1] and number[0].count(".") == 1
-    return bool(
-        is_decimal
-        and re.match(
-            r"[a-zµμ°]|[KMGT]?[BWV]\b|[万亿倍元米克升吨毫厘千个岁度]|公[里斤]|小时|分钟",
-            opening[number.end() :],
-        )
-    )
+    if not typed["marked"] and len(value) < 3 and _UNIT.match(typed.string, typed.end()):
+        return False  # as in "1.5 litres"
+    if typed["bare"] and block.kind != "heading":
+        return (*value, 1) in known
+    if typed["marked"] and typed["marked"].isupper() and block.kind == "paragraph" and typed[0][1] == ".":
+        return False  # as in "A. Smith"
+    near = {(*parent, last - 1), (*parent, last + 1), (*value, 1), tuple(parent)}
+    near |= {(value[0] - 1, 0), (value[0] + 1, 0)} if last == 0 else set()
+    return len(value) > 2 or not known.isdisjoint(near)

@@ -12,7 +12,7 @@ from aligner.arrays import Floats, Ints
 
 Places = Sequence[Place]
 
-_PRIOR_LINKS = 4
+PRIOR_LINKS = 4
 _BITS = 64  # marks that are this many apart share a bit, and are too far apart to be confused
 _BY_CHANCE = 0.15  # how often a wrong link among the candidates has a mark on both sides
 
@@ -33,7 +33,7 @@ def together_bonus(kind: Ints, weight: Floats, rates: Sequence[float]) -> Floats
     A link's `kind` is 2 if its source has the trait, plus 1 if its target has; `rates` are the two sides'.
     """
     by_chance = np.outer([1 - rates[0], rates[0]], [1 - rates[1], rates[1]]).ravel()
-    seen = np.bincount(kind, weight, 4) + _PRIOR_LINKS * by_chance
+    seen = np.bincount(kind, weight, 4) + PRIOR_LINKS * by_chance
     bonus: Floats = np.log(seen / seen.sum() / by_chance)[kind]
     return bonus
 
@@ -54,7 +54,7 @@ def mark_bonus(links: Lattice, weight: Floats, source: Places, target: Places) -
         ]
         first, second = _union(masks[0], links.source), _union(masks[1], links.target)
         both, one = np.bitwise_count(first & second), np.bitwise_count(first ^ second) / 2
-        rate = (weight @ both + _PRIOR_LINKS * _BY_CHANCE) / (weight @ (both + one) + _PRIOR_LINKS)
+        rate = (weight @ both + PRIOR_LINKS * _BY_CHANCE) / (weight @ (both + one) + PRIOR_LINKS)
         if rate > _BY_CHANCE:
             # Many codes in one sentence are not that many witnesses.
             bonus += np.minimum(both, 2) * np.log(rate / _BY_CHANCE)

@@ -7,6 +7,7 @@ from typer import Argument, Exit, Option
 
 import aligner
 from aligner.cli.console import say, showing_progress
+from aligner.cli.forecast import ALIGNING, ALIGNING_FOLDERS, MINING, forecast_for
 from aligner.cli.options.common import Encoding, Lines, OutputFormat, SettingsFile, Subset
 from aligner.cli.options.files import READ, WRITTEN
 
@@ -53,7 +54,7 @@ def align(
         )
     if target is None and (by_content or source_translation or target_translation):
         raise aligner.InputError("--by-content and translations need a source and a target")
-    with showing_progress() as progress:
+    with showing_progress(forecast_for(ALIGNING_FOLDERS if are_folders else ALIGNING, options)) as progress:
         if are_folders:
             summary = align_folders(
                 Path(source),
@@ -95,7 +96,7 @@ def mine(
 
     files = FileOptions(output or ["-"], output_format, lines, encoding)
     mining = options.model_copy(update={"mode": "mine"})
-    with showing_progress() as progress:
+    with showing_progress(forecast_for(MINING, options)) as progress:
         summary = align_files(source, target, files, mining, progress=progress)
     _summarize(summary)
 

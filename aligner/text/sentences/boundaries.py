@@ -26,7 +26,7 @@ _MASKS = [
         # It takes a digit after a full stop for a footnote, and a small letter for a continuation.
         (r"([。！？] {0,3})[\da-z]", r"\1X"),
         # It takes these for abbreviations: Maine, number, Illinois...
-        (r"\b(me|[Nn]o|[Mm]ay|miss|OK|ID|ill|art|fed)\.(?= {1,4}[A-Z][a-z ])", r"\1!"),
+        (r"\b(me|[Nn]o|[Mm]ay|miss|OK|ID|ill|art|fed)\.(?= {1,4}[¿¡]?[A-ZÀ-Þ][a-zß-ÿ ])", r"\1!"),
     ]
 ]
 _CLOSING = re.compile(

@@ -2,16 +2,19 @@
 
 import re
 from collections import Counter
-from collections.abc import Iterable, Iterator
+from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import reduce
+from itertools import groupby
 from typing import NamedTuple
 from unicodedata import normalize
 
-SUPERSCRIPTS = "⁰¹²³⁴⁵⁶⁷⁸⁹⁺⁻⁻"
+from aligner.text.glyphs import SUPERSCRIPT_DIGITS, lowered, raised
+
 UNKNOWN = "\ufffd"  # stands for a glyph whose font does not say which character it is
 BULLET = re.compile(
-    rf"[•·▪▫◦●○■□◆◇►▶➢➤✓✔❑☐‣⁃\ue000-\uf8ff\x00{UNKNOWN}](?!{UNKNOWN})\s*|[-–*o§]\s+(?![a-zà-ÿ\d])|[-*]\s+"
+    rf"[•·▪▫◦●○■□◆◇►▶➢➤✓✔❑☐‣⁃\ue000-\uf01f\uf100-\uf8ff\uf0a7\uf0a8\uf0b7\uf0d8\uf0fc\x00{UNKNOWN}](?!{UNKNOWN})\s*"
+    r"|[\uf06c-\uf076]\s+(?![=\d])|[–o]\s+(?![a-zà-ÿ\d])|[-*]\s+(?!\d)"
 )
 NUMBER = re.compile(
     r"(?:\(?(?:\d{1,3}|[a-z]|[ivx]{2,4})[.)]|\d{1,2}(?:\.\d{1,3})+\.?)(?:\s|$)"
@@ -20,8 +23,6 @@ NUMBER = re.compile(
 
 # Distances are in ems: multiples of the font's size.
 _WORD_GAP, _CELL_GAP, _LABEL_GAP = 0.15, 0.8, 5
-_RAISED = str.maketrans("0123456789+-−", SUPERSCRIPTS)
-_LOWERED = str.maketrans("0123456789", "₀₁₂₃₄₅₆₇₈₉")
 _PRESENTATION_FORMS = re.compile("[\ufb00-\ufdff\ufe70-\ufefc]+")
 _RIGHT_TO_LEFT = re.compile("[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc]")
 _LEFT_TO_RIGHT_RUN = re.compile(r"[A-Za-z\d]+(?:[ .,:/-][A-Za-z\d]+)*")
@@ -111,7 +112,7 @@ def usual_size(lines: Iterable[Line]) -> float:
 
 def _labels(text: str, following: str) -> bool:
     """Whether the text is only the bullet or the number of what follows it."""
-    is_label = BULLET.fullmatch(f"{text} ") or NUMBER.fullmatch(text) or not text.strip(SUPERSCRIPTS)
+    is_label = BULLET.fullmatch(f"{text} ") or NUMBER.fullmatch(text) or not text.strip(SUPERSCRIPT_DIGITS)
     return bool(is_label) and any(map(str.isalpha, following[:12]))
 
 
@@ -148,18 +149,23 @@ def _line(run: list[Glyph]) -> Line:
     if is_reversed:
         run.sort(key=lambda glyph: glyph.left)
     main = sorted(run, key=lambda glyph: glyph.size)[len(run) * 3 // 4]
-    parts, pen = [], run[0].left
-    for text, left, right, baseline, size, _ in run:
-        if left - pen > _WORD_GAP * main.size and text != " " and parts[-1] != " ":
-            parts.append(" ")
-        rise = (main.baseline - baseline) / main.size if size < 0.9 * main.size else 0
-        parts.append(
-            text.translate(_RAISED) if rise > 0.15 else text.translate(_LOWERED) if rise < -0.05 else text
-        )
-        pen = right
-    text = "".join(reversed(parts) if is_reversed else parts)
+
+    def script(glyph: Glyph) -> Callable[[str], str]:
+        rise = (main.baseline - glyph.baseline) / main.size if glyph.size < 0.9 * main.size else 0
+        return raised if rise > 0.15 else lowered if rise < -0.05 else str
+
+    parts, pen, last = [], run[0].left, " "
+    for written, group in groupby(run, script):
+        letters = []
+        for glyph in group:
+            if glyph.left - pen > _WORD_GAP * main.size and " " not in (last, glyph.text):
+                letters.append(" ")
+            letters.append(glyph.text[::-1] if is_reversed else glyph.text)
+            pen, last = glyph.right, glyph.text
+        parts.append(written("".join(letters)))
+    text = "".join(parts)
     if is_reversed:
-        text = _LEFT_TO_RIGHT_RUN.sub(lambda found: found[0][::-1], text)
+        text = _LEFT_TO_RIGHT_RUN.sub(lambda found: found[0][::-1], text[::-1])
     return Line(
         _PRESENTATION_FORMS.sub(lambda found: normalize("NFKC", found[0]), text),
         run[0].left,

@@ -8,15 +8,15 @@ from itertools import count, pairwise
 from statistics import median
 
 from aligner.formats.documents.pdf.columns import NARROWEST_COLUMN, columns_of
-from aligner.formats.documents.pdf.lines import BULLET, NUMBER, SUPERSCRIPTS, Line
+from aligner.formats.documents.pdf.lines import BULLET, NUMBER, Line
+from aligner.text.glyphs import SUPERSCRIPT_DIGITS, raised
 from aligner.text.measures import UNSPACED, ends_sentence
 
 # A line of a table of contents leads to its page number.
 LEADER = re.compile(r"(?<![.…·_])(?:[.…·_] ?){4,}\s*(?:\d{1,4}|[ivx]{1,6})$")
-_NOTE_MARK = re.compile(rf"([{SUPERSCRIPTS}]+|\d{{1,3}}(?![\d.,%])|[*†‡①-⑳]+)\s*(?=\S)")
+_NOTE_MARK = re.compile(rf"([{SUPERSCRIPT_DIGITS}]+|\d{{1,3}}(?![\d.,%])|[*†‡①-⑳]+)\s*(?=\S)")
 _FIRST_WORD = re.compile(rf"[{UNSPACED}]\W?|[^\s{UNSPACED}]+")
 _BREAKS_OFF = re.compile(r"(?:[，、]|[^\W\d][-\xad])$")
-_RAISED = str.maketrans("0123456789", SUPERSCRIPTS[:10])
 _FULL = 0.85  # of its column's width: a line that stops in mid-sentence from here on is wrapped
 
 
@@ -46,7 +46,7 @@ class _Flow:
 
     def _goes_on(self, lines: list[Line], line: Line, is_same_column: bool) -> bool:
         last = lines[-1]
-        is_closed = ends_sentence(last.text.rstrip(SUPERSCRIPTS))
+        is_closed = ends_sentence(last.text.rstrip(SUPERSCRIPT_DIGITS))
         is_full = self._is_full(lines, line, 1 if is_closed else _FULL)
         # A wrapped line may consist of code, which is set a little smaller.
         leeway = 0.15 if is_same_column and is_full and not (is_closed or last.is_bold) else 0.08
@@ -135,9 +135,7 @@ def _parted(column: list[Line], body_size: float) -> tuple[list[Line], list[tupl
     notes: list[tuple[str, Paragraph]] = []
     for line in column[start:]:
         if (mark := _NOTE_MARK.match(line.text)) and (not notes or _follows(notes[-1][0], mark[1])):
-            notes.append(
-                (mark[1].translate(_RAISED), Paragraph([replace(line, text=line.text[mark.end() :])], True))
-            )
+            notes.append((raised(mark[1]), Paragraph([replace(line, text=line.text[mark.end() :])], True)))
         else:
             (notes[-1][1].lines if notes else body).append(line)
     return body, notes
@@ -145,13 +143,13 @@ def _parted(column: list[Line], body_size: float) -> tuple[list[Line], list[tupl
 
 def _follows(earlier: str, mark: str) -> bool:
     """A wrapped line of a note may begin with any number."""
-    return not mark.isdecimal() or str(int(mark) - 1).translate(_RAISED) == earlier
+    return not mark.isdecimal() or raised(str(int(mark) - 1)) == earlier
 
 
 def _without_marks(columns: list[list[Line]], marks: list[str]) -> Iterator[list[Line]]:
     """Each footnote's mark goes from the text once: after a word or a stop, if it can, so that m² stays."""
     for mark in marks:
-        alone = rf"(?<![{SUPERSCRIPTS}]){re.escape(mark)}(?![{SUPERSCRIPTS}])"
+        alone = rf"(?<![{SUPERSCRIPT_DIGITS}]){re.escape(mark)}(?![{SUPERSCRIPT_DIGITS}])"
         places = [
             (
                 not re.search(r"(?:\d|\b[^\W\d]{1,2})$", line.text[: found.start()], re.ASCII),

@@ -3,13 +3,15 @@
 import re
 from collections import Counter
 from collections.abc import Iterator, Sequence
+from dataclasses import replace
 from itertools import accumulate, groupby, pairwise
 
 import numpy as np
 
 from aligner.formats.documents.blocks import Block
 from aligner.formats.documents.subtitles.utterances import NEW_SPEAKER, SpokenLine, utterances
-from aligner.text.measures import HAN_OR_KANA
+from aligner.text.languages.scripts import is_all_latin
+from aligner.text.measures import HAN_OR_KANA, ends_sentence
 from aligner.text.repair import repair
 from aligner.text.sentences.splitting import join_sentences, sentence_spans
 
@@ -32,9 +34,19 @@ _DOTS = ("...", "…")
 _INNER_TURN = re.compile(r"(?<=[.!?。！？])\s+(?=[-–—])")
 
 
-def sentences_of(cues: Sequence[Block], lang: str) -> Iterator[Block]:
-    """Without sound descriptions, songs and speakers' names."""
+def sentences_of(cues: Sequence[Block], lang: str, translation: Sequence[Block] = ()) -> Iterator[Block]:
+    """Without sound descriptions, songs and speakers' names.
+
+    A `translation` with the very same times shows where a sentence ends without its full stop.
+    """
+    stops = {cue.times for cue in translation if ends_sentence(cue.text) and not cue.text.endswith(_DOTS)}
     lines = _spoken_lines(cues)
+    for index, (last, line) in enumerate(pairwise(lines), 1):
+        is_unmarked = last.text[-1].isalnum() and not (
+            line.text[0].islower() and is_all_latin(last.text + line.text)
+        )
+        if is_unmarked and last.times != line.times and last.times in stops:
+            lines[index] = replace(line, opens_turn=True)
     times = _shared_times(lines)
     for run in utterances(lines):
         texts = [lines[index].text for index in run]
@@ -97,7 +109,9 @@ def _timed_sentences(texts: list[str], times: list[tuple[float, float]], lang: s
         return len(text.replace(" ", ""))
 
     whole = join_sentences(texts)
-    sentences = [whole[start:end] for start, end in sentence_spans(whole, lang)]
+    sentences = [
+        whole[start:end] for start, end in sentence_spans(whole, lang, len(whole) - len(whole.lstrip(".…")))
+    ]
     # A line's first letter is said at its start, and its last at its end.
     places = [
         place
