@@ -28,7 +28,7 @@ from aligner.validation import changed
 _STOP_SECONDS = 10
 _CORPUS = (1, 2), "one corpus, or two line-aligned files"
 _FILES: dict[Kind, tuple[tuple[int, ...], str]] = {
-    "align": ((2,), "two documents"),
+    "align": ((1, 2), "two documents, or one that holds both languages"),
     "mine": ((2,), "two documents"),
     "filter": _CORPUS,
     "finetune": _CORPUS,

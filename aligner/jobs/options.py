@@ -15,6 +15,7 @@ from aligner.text.languages.names import TakesLanguageNames
 from aligner.text.languages.resolving import LanguageCodes
 from aligner.training.options import TrainingOptions
 from aligner.translation.models.registry import check_new_name, find
+from aligner.translation.translate import DEFAULT_BEAM_SIZE, MAX_BEAM_SIZE
 from aligner.validation import Options, validated
 
 _READING = {"lines", "encoding", "columns", "input_format", "repair"}
@@ -78,6 +79,18 @@ class FinetuneJobOptions(CorpusOptions, TrainingOptions, PairsOfJob):
     base: str | None = None
     promote: bool = False
     overwrite: bool = False
+
+
+class TranslationChoices(Options):
+    """What a request and a job both say about how to translate."""
+
+    model: str | None = Field(
+        default=None, description="A name from GET /models; the pair's default when left out"
+    )
+    beam_size: int = Field(default=DEFAULT_BEAM_SIZE, ge=1, le=MAX_BEAM_SIZE)
+    memory: bool | str | list[str] = Field(
+        default=True, description="true for all memories, false for none, or names from GET /memories"
+    )
 
 
 _MODELS: dict[Kind, type[_JobOptions]] = {

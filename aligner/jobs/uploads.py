@@ -5,6 +5,7 @@ import shutil
 from collections.abc import Iterable, Iterator, Sequence
 from contextlib import contextmanager
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from typing import BinaryIO, Protocol
 
 from aligner.errors import AlignerError
@@ -33,6 +34,15 @@ def save_uploads(files: Sequence[IncomingFile], folder: Path, limit: int | None 
                 shutil.copyfileobj(file.file, saved)
             check_unpacked(path, min(limit or most, most))
     return paths
+
+
+@contextmanager
+def temporarily_saved(files: Sequence[IncomingFile], limit: int | None = None) -> Iterator[list[Path]]:
+    """For work that is done within its request. Its errors call the files by the user's names."""
+    with TemporaryDirectory() as folder:
+        paths = save_uploads(files, Path(folder), limit)
+        with naming(paths, map(shown_name, files)):
+            yield paths
 
 
 def shown_name(file: IncomingFile) -> str:

@@ -5,7 +5,7 @@ import os
 import traceback
 from typing import Any
 
-_QUOTING_PARSERS = ("python_multipart", "pypdf")  # they log what they cannot read
+_QUOTING_PARSERS = ("python_multipart", "pdfminer")  # they log what they cannot read
 
 
 def keep_text_out_of_logs() -> None:

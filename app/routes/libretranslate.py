@@ -1,7 +1,7 @@
 """LibreTranslate's wire format, so that its clients work by changing a URL."""
 
 import json
-from typing import Any, Literal
+from typing import Any
 
 from fastapi import APIRouter, Request
 from pydantic import BaseModel, Field
@@ -13,8 +13,7 @@ from aligner.memory.lookup import MAX_MATCHES, looking_up
 from aligner.runtime.progress import Progress
 from aligner.text.languages.codes import UNDETERMINED, canonical
 from aligner.text.languages.detection import detect
-from aligner.translation.protection.markup import Page
-from aligner.translation.translate import likely_source, translate
+from aligner.translation.translate import likely_source
 from aligner.validation import validated
 
 from ..guards.keys import check_key
@@ -22,6 +21,7 @@ from ..guards.sentence_limits import RunningText
 from ..reply import Reply
 from ..work import run_for
 from .libretranslate_languages import Detection, Language, detection, from_code, languages
+from .translation import TRANSLATORS, TextFormat, running_text
 
 router = APIRouter(prefix="/libretranslate", tags=["LibreTranslate"])
 
@@ -35,7 +35,7 @@ class Translate(BaseModel):
     q: str | list[str] = Field(examples=["The house is small."])
     source: str = Field(examples=["auto"], description="A code, or auto")
     target: str = Field(examples=["ro"])
-    format: Literal["text", "html"] = "text"
+    format: TextFormat = "text"
     alternatives: int = Field(default=0, ge=0, description="How many other stored translations to list")
     api_key: str | None = None
 
@@ -55,27 +55,22 @@ async def post_translate(request: Request) -> Reply:
         None if asked.source.lower() == "auto" else canonical(from_code(asked.source)),
         from_code(asked.target),
     )
-    pages = None
-    if asked.format == "html":
-        pages, texts = await run_in_threadpool(_parsed, texts)
+    seen = await running_text(texts, asked.format)
 
     def work(progress: Progress) -> Reply:
-        origin = source or _detected_for(texts, target)
-        outputs = _translated(texts, origin, target, progress)
-        if pages is not None:
-            remaining = iter(outputs)
-            outputs = [page.filled(remaining) for page in pages]
+        origin = source or _detected_for(seen, target)
+        outputs = _translated(texts, asked.format, origin, target, progress)
         reply: dict[str, list[Any]] = {"translatedText": outputs}
         if not source:
-            reply["detectedLanguage"] = [detection(texts, origin)] * len(outputs)
+            reply["detectedLanguage"] = [detection(seen, origin)] * len(outputs)
         if asked.alternatives:
             reply["alternatives"] = [
-                [] if pages else _alternatives(texts[number], origin, target)[: asked.alternatives]
-                for number in range(len(outputs))
+                [] if asked.format == "html" else _alternatives(text, origin, target)[: asked.alternatives]
+                for text in texts
             ]
         return Reply({name: each[0] for name, each in reply.items()} if isinstance(asked.q, str) else reply)
 
-    return await run_for(request, work, RunningText(texts, source))
+    return await run_for(request, work, RunningText(seen, source))
 
 
 @router.post(
@@ -120,15 +115,14 @@ async def _parameters(request: Request) -> dict[str, Any]:
     return {name: value for name, value in given.items() if name == "q" or value not in (None, "")}
 
 
-def _parsed(texts: list[str]) -> tuple[list[Page], list[str]]:
-    pages = [Page(text) for text in texts]
-    return pages, [text for page in pages for text in page.texts()]
-
-
-def _translated(texts: list[str], source: str, target: str, progress: Progress) -> list[str]:
+def _translated(
+    texts: list[str], format: TextFormat, source: str, target: str, progress: Progress
+) -> list[str]:
     if source in (canonical(target), UNDETERMINED):
         return texts
-    result = translate(texts, source_lang=source, target_lang=target, max_matches=0, progress=progress)
+    result = TRANSLATORS[format](
+        texts, source_lang=source, target_lang=target, max_matches=0, progress=progress
+    )
     if result.warning:  # this protocol cannot say that only a part is translated
         raise AlignerError(result.warning)
     return list(result.translation)

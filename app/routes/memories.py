@@ -15,8 +15,14 @@ from aligner.errors import naming_fields
 from aligner.formats.corpus_input import CorpusInput
 from aligner.jobs.options import PairsOfJob
 from aligner.jobs.results import job_pairs
-from aligner.jobs.uploads import naming, save_uploads, shown_name
-from aligner.memory.lookup import DEFAULT_MATCHES, DEFAULT_MIN_SCORE, MAX_MATCHES
+from aligner.jobs.uploads import temporarily_saved
+from aligner.memory.lookup import (
+    DEFAULT_CONCORDANCE,
+    DEFAULT_MATCHES,
+    DEFAULT_MIN_SCORE,
+    MAX_CONCORDANCE,
+    MAX_MATCHES,
+)
 from aligner.runtime.progress import Progress
 from aligner.text.languages.names import TakesLanguageNames
 from aligner.text.languages.resolving import LanguageCodes
@@ -48,7 +54,15 @@ class MemoryJob(PairsOfJob):
 class MemorySearch(LanguageCodes, TakesLanguageNames):
     text: str
     memory: bool | str | list[str] = Field(default=True, description="true for all memories, or names")
-    limit: int = Field(default=DEFAULT_MATCHES, ge=1, le=MAX_MATCHES)
+    concordance: bool = Field(
+        default=False, description="Find the entries that hold the text, on either side"
+    )
+    limit: int | None = Field(
+        default=None,
+        ge=1,
+        description=f"{DEFAULT_MATCHES} by default, and up to {MAX_MATCHES}; "
+        f"in a concordance {DEFAULT_CONCORDANCE}, and up to {MAX_CONCORDANCE}",
+    )
     min_score: float = Field(default=DEFAULT_MIN_SCORE, ge=0, le=1)
 
 
@@ -116,11 +130,9 @@ async def post_files(
     names = [column.strip() for column in columns.split(",")] if columns else None
 
     def work(progress: Progress) -> memory.Imported:
-        with TemporaryDirectory() as folder:
-            paths = save_uploads(files, Path(folder))
+        with temporarily_saved(files) as paths:
             corpus = CorpusInput(paths, source_lang, target_lang, encoding, columns=names)
-            with naming(paths, map(shown_name, files)):
-                imported = memory.import_corpus(name, corpus, progress, include_rejected=include_rejected)
+            imported = memory.import_corpus(name, corpus, progress, include_rejected=include_rejected)
         return replace(imported, warnings=[*map(naming_fields, imported.warnings)])
 
     return await run_in_lane(request, work, "import")
@@ -168,3 +180,14 @@ def get_download(
 @router.delete("/{name}", status_code=204, responses=_MISSING, summary="Delete a memory")
 def delete_memory(name: str) -> None:
     memory.delete_memory(name)
+
+
+@router.delete(
+    "/{name}/entries/{id}",
+    status_code=204,
+    responses=error_replies({404: "There is no such memory, or no such entry in it"}),
+    summary="Delete one entry of a memory",
+)
+def delete_entry(name: str, id: str) -> None:
+    """A search gives each match's `memory` and `id`."""
+    memory.delete_entry(name, id)

@@ -49,7 +49,8 @@ def folders(tmp_path):
     ("kind", "files", "options", "cause"),
     [
         ("sort", CORPUS, {}, "kind"),
-        ("align", CORPUS, {}, "two documents"),
+        ("mine", CORPUS, {}, "two documents"),
+        ("align", {}, {}, "two documents, or one"),
         ("filter", CORPUS, {"treshold": 1}, "treshold"),
         ("filter", CORPUS, {"threshold": -1}, "threshold"),
         ("filter", CORPUS, {"source_lang": "../en"}, "source_lang"),

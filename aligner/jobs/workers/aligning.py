@@ -5,7 +5,8 @@ from pathlib import Path
 from tempfile import TemporaryDirectory
 
 from aligner.alignment.align import align
-from aligner.alignment.files import FileOptions
+from aligner.alignment.document import Text, texts_of
+from aligner.alignment.files import FileOptions, read_sides
 from aligner.alignment.options import AlignOptions
 from aligner.alignment.results import Alignment
 from aligner.errors import InputError
@@ -13,6 +14,7 @@ from aligner.jobs.options import DocumentOptions
 from aligner.jobs.store import StoredJob
 from aligner.jobs.uploads import naming
 from aligner.runtime import cluster
+from aligner.runtime.paths import StrPath
 from aligner.runtime.progress import Progress, silent
 
 
@@ -35,8 +37,12 @@ def _align_copies(job: StoredJob, contents: list[bytes]) -> Alignment:
 
 def _align(job: StoredJob, paths: list[Path], progress: Progress) -> Alignment:
     given, options = job.options_as(DocumentOptions), job.options_as(AlignOptions)
-    texts = [*map(FileOptions(lines=given.lines, encoding=given.encoding).read, paths)]
-    for path, text in zip(paths, texts, strict=True):
-        if not any(map(str.strip, text)):
+
+    def read(path: StrPath) -> Text:
+        text = FileOptions(lines=given.lines, encoding=given.encoding).read(path)
+        if not any(map(str.strip, texts_of(text))):
             raise InputError(f"{path} holds no text")
-    return align(texts[0], texts[1], options, progress=progress)
+        return text
+
+    source, target, langs = read_sides(paths, read, options)
+    return align(source, target, options, source_lang=langs[0], target_lang=langs[1], progress=progress)
