@@ -7,11 +7,11 @@ from aligner.text.languages.scripts import chinese_or_japanese
 from aligner.text.measures import HAN, HAN_OR_KANA, SOUTHEAST_ASIAN
 from aligner.text.sentences.splitting import join_sentences
 
-_WINGDINGS_BULLETS = "\uf06c\uf06e\uf075\uf076\uf0a7\uf0a8\uf0b7\uf0d8\uf0fc"
+_WINGDINGS_BULLETS = "\uf06c\uf06e\uf075\uf076\uf0a8\uf0d8\uf0fc"
 _BULLETS = re.compile(
     r"^(?:\s*(?:"
-    r"[•▪▫◦●■◆◇►▶▸➢➤❖‣⁃∙]+"
-    r"|[·○□](?=\s)"
+    r"[•▪▫◦●■◆◇►▶▸➢➤❖‣⁃∙\uf0a7\uf0b7]+"
+    r"|(?:[·○□]|[\ue000-\uf01f\uf100-\uf8ff]+)(?=\s)"
     r"|[-*](?=\s+[^\d\s])"  # before a figure, it may be a minus
     rf"|[{_WINGDINGS_BULLETS}](?!\s*=|[-a-z])"
     rf"|[\uf020-\uf0ff](?=\s*[A-Z{HAN}]\D|\s+[a-z]{{3}})(?<![\uf041-\uf07a](?=\S))"  # but Δ, μ and ≥ are text
@@ -61,7 +61,7 @@ _NOTE_MARKERS = re.compile(
 def repair(paragraph: str) -> str:
     """The paragraph as one clean line."""
     text = join_sentences(_HYPHEN_AT_LINE_END.sub(r"\1", paragraph).splitlines())
-    text = _BULLETS.sub("", _ICONS.sub("", _INVISIBLE.sub("", text)))
+    text = _ICONS.sub("", _BULLETS.sub("", _INVISIBLE.sub("", text)))
     if _STAND_INS.search(text):
         text = _with_real_characters(text)
     text = _SPACES.sub(" ", text).strip()
@@ -80,7 +80,7 @@ def repair_segment(text: str) -> str:
             restore_byte_a0=False, replace_lossy_sequences=False, decode_inconsistent_utf8=False
         )
         text = fix_encoding(text, certain)
-    return "\n".join(map(repair, text.split("\n"))).strip()
+    return "\n".join(map(repair, text.split("\n")))
 
 
 def _with_real_characters(text: str) -> str:

@@ -97,7 +97,7 @@ def test_standard_streams_work_without_loading_other_formats():
         "import sys; from aligner.formats import *\n"
         "with read_corpus('-') as corpus, write_corpus('-', like=corpus) as writer:\n"
         "    for record in corpus: writer.write(record)\n"
-        "assert not {'lxml', 'openpyxl', 'pypdf', 'pysubs2'} & set(sys.modules)"
+        "assert not {'lxml', 'openpyxl', 'pdfminer', 'pysubs2'} & set(sys.modules)"
     )
     done = subprocess.run(
         [sys.executable, "-c", program], input=gzip.compress(TSV.encode()), capture_output=True

@@ -4,7 +4,7 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import groupby
-from typing import Literal
+from typing import Literal, TypeVar
 
 from aligner.text.repair import repair
 
@@ -22,6 +22,7 @@ class Code:
 
 
 Content = tuple[str | Code, ...]
+AnyCode = TypeVar("AnyCode", bound=Code)
 
 
 @dataclass(frozen=True, slots=True)
@@ -88,9 +89,9 @@ def seen(parts: Iterable[str | Code]) -> str:
     return "".join(part if isinstance(part, str) else part.text for part in parts)
 
 
-def joined(parts: Iterable[str | Code]) -> Content:
+def joined(parts: Iterable[str | AnyCode]) -> tuple[str | AnyCode, ...]:
     """With neighbouring strings made one and empty ones gone, so that equal contents compare equal."""
-    whole: list[str | Code] = []
+    whole: list[str | AnyCode] = []
     for is_text, group in groupby(filter(None, parts), lambda part: isinstance(part, str)):
         neighbours = list(group)
         whole += [seen(neighbours)] if is_text else neighbours

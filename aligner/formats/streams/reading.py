@@ -16,7 +16,7 @@ from aligner.runtime.paths import STANDARD_STREAM, StrPath, display_name
 MAX_DOCUMENT_BYTES = 500_000_000
 SAMPLE_BYTES = 200_000
 _CONTROL = re.compile("[\x00-\x08\x0e-\x1a\x1c-\x1f]")
-_BYTE_ORDER_MARKS = (codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE, codecs.BOM_UTF32_BE)
+BYTE_ORDER_MARKS = (codecs.BOM_UTF8, codecs.BOM_UTF16_LE, codecs.BOM_UTF16_BE, codecs.BOM_UTF32_BE)
 
 
 class _Source(io.RawIOBase):
@@ -98,7 +98,7 @@ def open_lines(path: StrPath, encoding: str | None) -> Iterator[tuple[Iterator[s
             _, lines = peek(text, 1)
         except UnicodeError as error:
             raise InputError(f"{display_name(path)} is not {codec}: {error}") from error
-        is_sure = encoding or codec == "utf-8" or head.startswith(_BYTE_ORDER_MARKS) or start[:1] == "\ufeff"
+        is_sure = encoding or codec == "utf-8" or head.startswith(BYTE_ORDER_MARKS) or start[:1] == "\ufeff"
         yield lines, None if is_sure else codec
 
 

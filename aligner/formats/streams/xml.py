@@ -2,7 +2,7 @@
 
 import codecs
 import re
-from collections.abc import Callable, Collection, Iterator, Mapping
+from collections.abc import Collection, Iterator
 from dataclasses import dataclass, field
 from functools import lru_cache
 from typing import IO, Any
@@ -18,9 +18,6 @@ Element = etree._Element
 XML_LANG = "{http://www.w3.org/XML/1998/namespace}lang"
 SAFE_PARSING: dict[str, Any] = {"resolve_entities": False, "no_network": True, "load_dtd": False}
 
-_FORBIDDEN = re.compile("([\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff])")
-_CHARACTER_CODE = re.compile(r"x-char-([0-9A-F]{4})")
-_NATIVE_CODES = {"bpt", "ept", "it", "ph", "ut"}  # their content is markup, not text
 _CHUNK_BYTES = 1 << 15
 # .NET declares UTF-16 for XML that it built in memory, however that is saved.
 _FALSE_UTF_16 = re.compile(rb"(\xef\xbb\xbf)?<\?xml[^>]*utf-16", re.IGNORECASE)
@@ -241,57 +238,8 @@ class UnitWriter:
             done[-1] += 1
 
 
-def plain_text(element: Element | None) -> str:
-    """A segment's text, without its inline codes and tracked deletions."""
-    if element is None or is_deletion(element):
-        return ""
-    parts = [element.text or ""]
-    for child in element:
-        name, kind = local_name(child), child.get("ctype") or child.get("subType") or child.get("type") or ""
-        if name == "cp":
-            parts.append(_character(child.get("hex", "")))
-        elif code := _CHARACTER_CODE.fullmatch(kind):
-            parts.append(_character(code[1]))
-        elif name and (
-            kind in ("lb", "xlf:lb") or (name == "ph" and (child.text or "").lower().startswith("<br"))
-        ):
-            parts.append(" ")
-        elif name and name not in _NATIVE_CODES:
-            parts.append(plain_text(child))
-        parts.append(child.tail or "")
-    return "".join(parts)
-
-
-def is_deletion(element: Element) -> bool:
-    """A tracked deletion, as Trados and memoQ mark it."""
-    kind = element.get("mtype")
-    if kind == "x-mq-tc":
-        return any(str(key).endswith("tctype") and value == "del" for key, value in element.items())
-    return kind in ("x-sdl-deleted", "x-sdl-feedback-deleted")
-
-
-def _character(hexadecimal: str) -> str:
-    try:
-        return chr(int(hexadecimal, 16))
-    except (ValueError, OverflowError):
-        return "\ufffd"
-
-
-def set_text(element: Element, text: str, code: Callable[[str, int], tuple[str, Mapping[str, str]]]) -> None:
-    """A character that XML forbids becomes the inline element that `code(hexadecimal, count)` describes."""
-    element.text, *rest = _FORBIDDEN.split(text)
-    for count, (character, tail) in enumerate(zip(rest[::2], rest[1::2], strict=True), 1):
-        name, attributes = code(f"{ord(character):04X}", count)
-        etree.SubElement(element, sibling_tag(element, name), dict(attributes)).tail = tail
-
-
 @lru_cache(maxsize=1024)
 def language_tag(code: str) -> str:
     """As BCP 47 spells it, since CAT tools refuse anything else: `zh_cn` -> `zh-CN`, `deu` -> `de`."""
     # Normalizing a two-letter code could exchange it for another, as `tl` for `fil`.
     return Language.get(code.strip(), normalize=code.strip()[2:3].isalpha()).to_tag()
-
-
-def xml_safe(text: str) -> str:
-    """For attributes and notes, which can hold no inline element."""
-    return _FORBIDDEN.sub("\ufffd", text)

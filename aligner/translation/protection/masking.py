@@ -5,7 +5,8 @@ from dataclasses import dataclass
 
 import regex
 
-from aligner.translation.protection.spans import Part, Protected, Span
+from aligner.text.variables import PROGRAM_VARIABLE
+from aligner.translation.protection.spans import VARIABLE, Part, Protected, Span
 
 # Models copy such a name through, and treat it as a noun.
 PLACEHOLDER = regex.compile(r"(X[0-9]+)")
@@ -19,11 +20,8 @@ _LEAD = regex.compile(rf"(?:{_MARKUP}\s+|{_EMOJI}\s*)*")
 _TRAIL = regex.compile(rf"(?r)(?:\s+{_MARKUP}|\s*{_EMOJI}){{0,100}}")
 _URL = r"(?:https?://|www\.)[!-~]*[A-Za-z0-9_/]"
 _EMAIL = r"[A-Za-z0-9][A-Za-z0-9._+-]{0,63}@[A-Za-z0-9.-]{1,100}\.[A-Za-z]{2,20}"
-# What software fills in or interprets: {name}, {{ name }}, ${name}, $NAME, %s, %1$d, %(name)s, <b> and &amp;.
-_CODE = (
-    r"\$?\{\{?[^{}]{0,60}\}\}?|\$[A-Za-z_][A-Za-z0-9_]*|</?[A-Za-z][^<>]{0,200}(?<! )>|&#?[A-Za-z0-9]{2,8};"
-    r"|%(?:[0-9]\$|\(\w{1,40}\))?[0-9.]{0,5}l{0,2}[sdifux@](?![A-Za-z])"
-)
+# What software fills in or interprets: variables, <b> and &amp;.
+_CODE = rf"{VARIABLE.pattern}|{PROGRAM_VARIABLE}|</?[A-Za-z][^<>]{{0,200}}(?<! )>|&#?[A-Za-z0-9]{{2,8}};"
 _WORD_CHARACTER = r"[[\w\p{N}\p{S}{}\\]--[\p{Han}\p{Hiragana}\p{Katakana}\p{Extended_Pictographic}]]"
 NOT_PROSE = regex.compile(f"{_URL}|{_EMAIL}|{_CODE}")
 _UNIT = regex.compile(

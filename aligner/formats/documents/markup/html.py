@@ -113,7 +113,7 @@ class _Reader:
             self._owner = self._open[self._whole.depth - 1] if self._whole else element
 
     def take_tag(self, tag: Tag) -> None:
-        is_inline = tag.is_inline or not (tag.is_block or (self._owner is None and self._whole is None))
+        is_inline = self._is_inline(tag)
         if tag.depth < 0 and self._open_names[tag.name]:
             while self._open[-1].name != tag.name:
                 self._close(tag.start)
@@ -130,6 +130,12 @@ class _Reader:
             self._start = tag.end
         elif not is_inside_whole:
             self._parts.append(tag.code)
+
+    def _is_inline(self, tag: Tag) -> bool:
+        """An element that HTML does not know is inline where it stands in the middle of a text."""
+        if tag.is_inline or (self._whole and self._whole.tag.name in ("svg", "math")):
+            return True
+        return not tag.is_block and bool(self._owner or self._whole)
 
     def _ends_paragraph(self, tag: Tag) -> bool:
         return self._open[-1].name == "p" and tag.is_block and tag.name not in ("br", "button", "select")
@@ -150,7 +156,7 @@ class _Reader:
             name=tag.name,
             is_inline=is_inline,
             is_seen=outer.is_seen and not tag.is_unseen and not is_listing,
-            is_kept=outer.is_kept or (tag.is_kept and not is_inline),
+            is_kept=outer.is_kept or tag.is_kept,
             is_preformatted=is_preformatted,
             is_program=is_program,
         )

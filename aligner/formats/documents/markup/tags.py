@@ -16,6 +16,7 @@ _MARKUP = regex.compile(
     regex.DOTALL | regex.IGNORECASE,
 )
 _ATTRIBUTE = regex.compile(r"""([^\s=/]++)(?:\s*=\s*(?|"([^"]*)"|'([^']*)'|(\S*)))?""")
+_UNQUOTED_AT_END = regex.compile(r"""(?r)=[^\s"']*/>""")
 _BLOCK = regex.compile(
     "address|article|aside|blockquote|body|br|button|caption|center|d[dlt]|details|div|fieldset|figcaption"
     "|figure|footer|form|h[1-6r]|head|header|html|legend|li|main|nav|[ou]l|option|p|pre|section|select"
@@ -90,11 +91,16 @@ class Tag:
         return " ".join(self.attributes.get(name, "") for name in ("class", "role", "epub:type"))
 
 
+def _closes_itself(tag: str) -> bool:
+    """In <a href=/docs/>, the last slash is the address's."""
+    return tag.endswith("/>") and not _UNQUOTED_AT_END.match(tag)
+
+
 def tags(source: str) -> Iterator[Tag]:
     for found in _MARKUP.finditer(source):
         name = (found["name"] or "").lower()
         stands_alone = (
-            not name or found["whole"] is not None or _VOID.fullmatch(name) or found[0].endswith("/>")
+            not name or found["whole"] is not None or _VOID.fullmatch(name) or _closes_itself(found[0])
         )
         attributes = _ATTRIBUTE.findall(found["attributes"]) if found["attributes"] else ()
         yield Tag(

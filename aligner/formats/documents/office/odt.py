@@ -7,11 +7,12 @@ from dataclasses import dataclass, replace
 from lxml import etree
 
 from aligner.errors import InputError
+from aligner.formats.corpora.segment_text import xml_safe
 from aligner.formats.documents.office.document import OfficeDocument, Place, attribute
 from aligner.formats.documents.office.numbering import ListCounter
 from aligner.formats.documents.office.odt_styles import OUTLINE, Styles
 from aligner.formats.documents.office.paragraph import Piece, Wrapper
-from aligner.formats.streams.xml import Element, local_name, xml_safe
+from aligner.formats.streams.xml import Element, local_name
 from aligner.text.glyphs import from_symbol_font, lowered, raised
 
 _TEXT = "{urn:oasis:names:tc:opendocument:xmlns:text:1.0}"
@@ -19,7 +20,7 @@ _MANIFEST = "META-INF/manifest.xml"
 _GAPS = {"tab": "\t", "line-break": "\n"}
 _NO_TEXT = {"note", "note-ref", "hidden-text", "script", "number"}
 _WHITE_SPACE = re.compile(r"[ \t\r\n]+")
-_SPACES_THAT_COLLAPSE = re.compile("((?<![^ ]) +)")
+_SPACES_THAT_COLLAPSE = re.compile("((?<= ) +|^ {2,})")
 _MOST_SPACES = 200
 
 
@@ -142,8 +143,7 @@ class Odt(OfficeDocument):
 
     def _add_text(self, run: Element, text: str) -> None:
         for number, part in enumerate(_SPACES_THAT_COLLAPSE.split(xml_safe(text))):
-            follows_text = number == 1 and part == " " and (len(run) > 0 or bool(run.text))
-            if number % 2 and not follows_text:
+            if number % 2:
                 etree.SubElement(run, f"{_TEXT}s", {f"{_TEXT}c": str(len(part))})
             elif len(run):
                 run[-1].tail = (run[-1].tail or "") + part

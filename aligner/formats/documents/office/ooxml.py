@@ -8,13 +8,15 @@ from urllib.parse import unquote
 from lxml import etree
 
 from aligner.errors import InputError
+from aligner.formats.corpora.segment_text import xml_safe
 from aligner.formats.streams.archive import Archive
-from aligner.formats.streams.xml import Element, local_name, sibling_tag, xml_safe
+from aligner.formats.streams.xml import Element, local_name, sibling_tag
 
 # Editors cut a sentence into runs over these, and a reader hardly sees them.
 _UNSEEN_PROPERTIES = {
     "lang", "altLang", "noProof", "dirty", "err", "smtClean", "kern", "spacing", "spc", "w", "hint",
-    "webHidden", "bCs", "iCs", "szCs", "cs", "cstheme", "ea", "eastAsia", "eastAsiaTheme", "hAnsi", "hAnsiTheme",
+    "webHidden", "bCs", "iCs", "szCs", "cs", "cstheme", "ea", "eastAsia", "eastAsiaTheme",
+    "hAnsi", "hAnsiTheme",
 }  # fmt: skip
 _NOTHING_IN_THEMSELVES = {"rPr", "rFonts"}
 
