@@ -89,9 +89,11 @@ class Document:
         for block, paragraph, number in zip(blocks, paragraphs, numbers, strict=True):
             if plain and not paragraph:
                 paragraph = " ".join(block.text.split())  # a line of bullets parts the scenes of a novel
-            if not paragraph:
+            if not (plain or any(map(str.isalnum, paragraph))):
+                position += len(paragraph) + len("\n\n") if paragraph else 0
                 continue
-            spans = sentence_spans(paragraph, language.canonical, number.length if number else 0)
+            unbroken = [(0, number.length if number else 0), *_code_spans(block, paragraph)]
+            spans = sentence_spans(paragraph, language.canonical, unbroken)
             own = [paragraph[start:end] for start, end in spans]
             if plain:
                 position = plain.text.index(block.text, position)
@@ -150,6 +152,14 @@ def texts_of(text: Text) -> Sequence[str]:
     if blocks is not None:
         return [block.text for block in blocks]
     return [text] if isinstance(text, str) else cast("Sequence[str]", text)
+
+
+def _code_spans(block: Block, paragraph: str) -> Iterator[Span]:
+    end = 0
+    for part in block.content:
+        if isinstance(part, Code) and part.text and (start := paragraph.find(part.text, end)) >= 0:
+            end = start + len(part.text)
+            yield start, end
 
 
 def _codes(block: Block, sentences: list[str]) -> Iterator[tuple[str, ...]]:

@@ -147,6 +147,30 @@ def test_a_table_is_read_by_rows_and_its_cells_are_whole(save):
     ]
 
 
+def test_a_line_is_whole_however_it_is_stretched_and_in_whatever_order_it_is_drawn(read):
+    stretched = [
+        f"BT /Plain 10 Tf 9 Tw 60 {y} Td ({words}) Tj 0 Tw ET"
+        for y, words in [(700, "Boats moor at"), (688, "these long old")]
+    ]
+    late = [text("qu", y=676), text("s.", 84, 676), text("ay", 72, 676)]
+    assert read([*stretched, *late]) == ["Boats moor at these long old quays."]
+
+
+def test_a_text_beside_its_translation_goes_on_in_its_own_column(read):
+    lines = textwrap.wrap(HARBOUR, 36)
+    chinese = ["港务委员会周一开会讨论新的防波", "堤，委员们经过长时间的辩论以后", "终于批准了该计划。"]
+    beside = [text(line, 320, 700 - 12 * (n % 2), font="Han") for n, line in enumerate(chinese)]
+    pages = (
+        [*wrapped(" ".join(lines[:2])), *beside[:2]],
+        [
+            *wrapped(" ".join(lines[2:])),
+            beside[2],
+            text("居民们对这个决定表示热烈的欢迎。", 320, 688, font="Han"),
+        ],
+    )
+    assert read(*pages)[:2] == [HARBOUR, "".join(chinese)]
+
+
 def test_no_letter_is_lost_in_any_layout(read):
     rng = random.Random(0)
     for _ in range(30):

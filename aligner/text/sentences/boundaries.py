@@ -25,6 +25,12 @@ _MASKS = [
         (r"(^|[.!?] {1,3}|[。！？] {0,3})[(（]([^()（）]{1,500}[.!?。！？] ?)[)）]", r"\1 \2 "),
         # It takes a digit after a full stop for a footnote, and a small letter for a continuation.
         (r"([。！？] {0,3})[\da-z]", r"\1X"),
+        # It ends a sentence inside a name from a program: nn.Module, java.util.List, String.Format().
+        (
+            r"\.(?=[A-Z])(?:(?<=\b[a-z]{2}\.)(?<!\b(?:it|me|us|up|so|go|do|on|no)\.)|(?=[A-Z][a-z]+(?:[A-Z_(]|\.\w)))",
+            "x",
+        ),
+        (r"(\b[a-z]+\.[a-z]+)\.(?=[A-Z][a-z])", r"\1x"),
         # It takes these for abbreviations: Maine, number, Illinois...
         (r"\b(me|[Nn]o|[Mm]ay|miss|OK|ID|ill|art|fed)\.(?= {1,4}[¿¡]?[A-ZÀ-Þ][a-zß-ÿ ])", r"\1!"),
     ]

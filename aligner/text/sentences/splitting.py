@@ -1,7 +1,7 @@
 """Running text into sentences, and sentences back into text."""
 
 import re
-from collections.abc import Iterable
+from collections.abc import Iterable, Sequence
 from dataclasses import dataclass
 from itertools import pairwise
 
@@ -37,9 +37,10 @@ def split_sentences(text: str, lang: str) -> list[Sentence]:
     return sentences
 
 
-def sentence_spans(paragraph: str, lang: str, label_length: int = 0) -> list[Span]:
-    """No sentence ends inside the label, such as a clause's number, that the paragraph begins with."""
-    ends = [label_length + end for end in boundaries(paragraph[label_length:], lang)]
+def sentence_spans(paragraph: str, lang: str, unbroken: Sequence[Span] = ()) -> list[Span]:
+    """No sentence ends in or right after an `unbroken` span, such as a clause's number or program code."""
+    inside = {position for start, end in unbroken for position in range(start + 1, end + 1)}
+    ends = [end for end in boundaries(paragraph, lang) if end not in inside]
     return [
         (end - len(paragraph[start:end].lstrip()), end) for start, end in pairwise([0, *ends, len(paragraph)])
     ]

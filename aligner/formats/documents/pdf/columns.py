@@ -75,9 +75,22 @@ def _splits(rows: Rows, edge: float) -> Iterator[_Split]:
         weight = min(len(left), len(right))
         if _is_prose(left, right):
             yield _Split(weight, start, end if stop < len(rows) else stop, edge)
-        else:
+        elif _is_table(rows[shared[0] : end], edge):
             end = next((n for n in below if n >= end or not rows[n][0].text[0].islower()), end)
             yield _Split(weight, shared[0], end, edge)
+
+
+def _is_table(rows: Rows, edge: float) -> bool:
+    """The gaps of justified lines may stand above each other too, but they are narrow and not in line."""
+    gaps = [(left, right) for row in rows for left, right in pairwise(row) if left.left < edge <= right.left]
+    is_staggered = len(gaps) < 2
+    return (
+        is_staggered
+        or sum(
+            right.left < edge + 2 or right.left - left.right > _SET_APART * right.size for left, right in gaps
+        )
+        > 1
+    )
 
 
 def _are_side_by_side(left: Rows, right: Rows) -> bool:
@@ -95,15 +108,16 @@ def _parted(rows: Rows, edge: float) -> tuple[Rows, Rows]:
 
 
 def _is_prose(left: Rows, right: Rows) -> bool:
-    """Both columns are wide, and in one of them many lines are full and break off in mid-sentence."""
+    """Both columns are wide, and in one of them many lines are wrapped."""
     columns = [row[-1] for row in left], [row[0] for row in right]
     wide = [[line for line in lines if line.width > NARROWEST_COLUMN * line.size] for lines in columns]
     return all(wide) and any(
-        3 * _count_wrapped(some) >= len(lines) for some, lines in zip(wide, columns, strict=True)
+        3 * count_wrapped(some) >= len(lines) for some, lines in zip(wide, columns, strict=True)
     )
 
 
-def _count_wrapped(lines: list[Line]) -> int:
+def count_wrapped(lines: list[Line]) -> int:
+    """Lines that are full and break off in mid-sentence. One alone may be a title."""
     margin = max(line.right for line in lines)
     wrapped = sum(margin - line.right < 0.3 * line.width and not ends_sentence(line.text) for line in lines)
     return wrapped if wrapped > 1 or lines[0].text[-1] in "-," else 0

@@ -1,13 +1,15 @@
 """A page's lines of text, from its glyphs."""
 
 import re
-from collections import Counter
+from bisect import bisect
+from collections import Counter, defaultdict
 from collections.abc import Callable, Iterable, Iterator
 from dataclasses import dataclass, replace
 from functools import reduce
 from itertools import groupby
-from typing import NamedTuple
-from unicodedata import normalize
+from operator import attrgetter
+from typing import NamedTuple, TypeVar
+from unicodedata import category, normalize
 
 from aligner.text.glyphs import SUPERSCRIPT_DIGITS, lowered, raised
 
@@ -25,6 +27,7 @@ NUMBER = re.compile(
 _WORD_GAP, _CELL_GAP, _LABEL_GAP = 0.15, 0.8, 5
 _PRESENTATION_FORMS = re.compile("[\ufb00-\ufdff\ufe70-\ufefc]+")
 _RIGHT_TO_LEFT = re.compile("[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc]")
+_STRETCH = re.compile(f"(?<=\\S)[\u0640{UNKNOWN}]+(?=\\w)")  # strokes that justify a line of Arabic
 _LEFT_TO_RIGHT_RUN = re.compile(r"[A-Za-z\d]+(?:[ .,:/-][A-Za-z\d]+)*")
 
 
@@ -59,10 +62,13 @@ class Line:
     def is_right_to_left(self) -> bool:
         return 2 * len(_RIGHT_TO_LEFT.findall(self.text)) > len(self.text)
 
-    def joined(self, following: "Line", gap: str = " ") -> "Line":
+    def joined(self, following: "Line") -> "Line":
         main = max(self, following, key=lambda line: len(line.text))
         texts = (following.text, self.text) if main.is_right_to_left else (self.text, following.text)
-        return replace(main, text=gap.join(texts), left=self.left, right=max(self.right, following.right))
+        return replace(main, text=" ".join(texts), left=self.left, right=max(self.right, following.right))
+
+
+Placed = TypeVar("Placed", Glyph, Line)
 
 
 @dataclass(frozen=True)
@@ -73,25 +79,28 @@ class Page:
 
 
 def lines_of(glyphs: Iterable[Glyph]) -> list[Line]:
-    """From the top down. A file may draw the parts of a line in any order."""
+    """From the top down. A file may draw the parts of a line in any order, such as font by font."""
+    runs: defaultdict[Glyph, list[Glyph]] = defaultdict(list)
+    for run in _runs(glyphs):
+        runs[_main(run)] += run
     lines: list[Line] = []
-    for first, *others in rows_of(map(_line, _runs(glyphs))):
-        lines.append(first)
-        for part in others:
-            last = lines[-1]
-            gap = (part.left - last.right) / max(last.size, part.size)
-            if part.text == last.text and part.left - last.left < _WORD_GAP * last.size:
-                continue  # printed twice, to look bold
-            if gap < _CELL_GAP or (gap < _LABEL_GAP and _labels(last.text, part.text)):
-                lines[-1] = last.joined(part, " " * (gap > _WORD_GAP))
+    for row in rows_of(runs):
+        along = _with_marks(sorted((glyph for main in row for glyph in runs[main]), key=attrgetter("left")))
+        for index, part in enumerate(map(_line, _between_gaps(along))):
+            if (
+                index
+                and part.left - lines[-1].right < _LABEL_GAP * part.size
+                and _labels(lines[-1].text, part.text)
+            ):
+                lines[-1] = lines[-1].joined(part)
             else:
                 lines.append(part)
     return lines
 
 
-def rows_of(lines: Iterable[Line]) -> list[list[Line]]:
+def rows_of(lines: Iterable[Placed]) -> list[list[Placed]]:
     """Lines that stand side by side: from the top down, and each row from the left."""
-    rows: list[list[Line]] = []
+    rows: list[list[Placed]] = []
     for line in sorted(lines, key=lambda line: line.baseline):
         if not rows or line.baseline - rows[-1][0].baseline > 0.45 * max(line.size, rows[-1][0].size):
             rows.append([])
@@ -117,38 +126,71 @@ def _labels(text: str, following: str) -> bool:
 
 
 def _runs(glyphs: Iterable[Glyph]) -> Iterator[list[Glyph]]:
-    """The visible glyphs that are drawn one after the other along a line, with the spaces between them."""
+    """Glyphs that are drawn one after the other along a line. This keeps a raised one with its line."""
     run: list[Glyph] = []
-    spaces: list[Glyph] = []
     for glyph in glyphs:
-        if glyph.text.isspace():
-            spaces.append(glyph._replace(text=" "))
-            continue
         if run:
             last = run[-1]
             size = max(last.size, glyph.size)
-            reach = _CELL_GAP * size + (0.5 * size if len(spaces) == 2 else 0)  # two spaces end a sentence
             if (
                 abs(glyph.baseline - last.baseline) > 0.6 * size
-                or not -2 * size < glyph.left - last.right < reach
+                or abs(glyph.left - last.right) > _CELL_GAP * size
             ):
                 yield run
                 run = []
-            elif glyph.text == last.text and abs(glyph.left - last.left) < 0.3 * (last.right - last.left):
-                continue  # printed twice, to look bold
-            elif spaces:
-                run.append(spaces[0])
-        spaces.clear()
         run.append(glyph)
     if run:
         yield run
 
 
+def _main(run: list[Glyph]) -> Glyph:
+    """One in the run's usual size, and so on its baseline."""
+    return sorted(run, key=attrgetter("size"))[len(run) * 3 // 4]
+
+
+def _with_marks(row: list[Glyph]) -> list[Glyph]:
+    """A vowel sign or an accent has no width of its own, and goes with the letter that it stands on."""
+    marks = [glyph for glyph in row if glyph.text >= "\u0300" and category(glyph.text[0]) == "Mn"]
+    if not marks or not (letters := [glyph for glyph in row if glyph not in marks]):
+        return row
+    for mark in marks:
+        # It is drawn from the letter's right edge, or from its left in a script that runs leftward.
+        inside = mark.left + (0.1 if _RIGHT_TO_LEFT.match(mark.text) else -0.1) * mark.size
+        index = max(bisect(letters, inside, key=attrgetter("left")) - 1, 0)
+        letters[index] = letters[index]._replace(text=letters[index].text + mark.text)
+    return letters
+
+
+def _between_gaps(row: list[Glyph]) -> Iterator[list[Glyph]]:
+    """Stretches with no wide gap. A space or two between words bridge one, however they are stretched."""
+    part: list[Glyph] = []
+    spaces: list[Glyph] = []
+    for glyph in row:
+        if glyph.text.isspace():
+            spaces.append(glyph)
+            continue
+        if part:
+            last = part[-1]
+            size = max(last.size, glyph.size)
+            is_bridged = 0 < len(spaces) < 3 and glyph.left - spaces[-1].right < _WORD_GAP * size
+            if glyph.text == last.text and glyph.left - last.left < 0.3 * (last.right - last.left):
+                continue  # printed twice, to look bold
+            if glyph.left - last.right > _CELL_GAP * size and not is_bridged:
+                yield part
+                part = []
+            elif spaces:
+                part.append(spaces[-1]._replace(text=" "))
+        spaces.clear()
+        part.append(glyph)
+    if part:
+        yield part
+
+
 def _line(run: list[Glyph]) -> Line:
-    is_reversed = 2 * len(_RIGHT_TO_LEFT.findall("".join(glyph.text for glyph in run))) > len(run)
-    if is_reversed:
-        run.sort(key=lambda glyph: glyph.left)
-    main = sorted(run, key=lambda glyph: glyph.size)[len(run) * 3 // 4]
+    is_reversed = 2 * len(_RIGHT_TO_LEFT.findall(letters := "".join(glyph.text for glyph in run))) > len(
+        letters.replace(UNKNOWN, "")
+    )
+    main = _main(run)
 
     def script(glyph: Glyph) -> Callable[[str], str]:
         rise = (main.baseline - glyph.baseline) / main.size if glyph.size < 0.9 * main.size else 0
@@ -156,16 +198,17 @@ def _line(run: list[Glyph]) -> Line:
 
     parts, pen, last = [], run[0].left, " "
     for written, group in groupby(run, script):
-        letters = []
+        texts = []
         for glyph in group:
             if glyph.left - pen > _WORD_GAP * main.size and " " not in (last, glyph.text):
-                letters.append(" ")
-            letters.append(glyph.text[::-1] if is_reversed else glyph.text)
+                texts.append(" ")
+            texts.append(glyph.text[::-1] if is_reversed else glyph.text)
             pen, last = glyph.right, glyph.text
-        parts.append(written("".join(letters)))
+        parts.append(written("".join(texts)))
     text = "".join(parts)
     if is_reversed:
         text = _LEFT_TO_RIGHT_RUN.sub(lambda found: found[0][::-1], text[::-1])
+        text = _STRETCH.sub("", text)
     return Line(
         _PRESENTATION_FORMS.sub(lambda found: normalize("NFKC", found[0]), text),
         run[0].left,

@@ -91,6 +91,7 @@ class _GlyphCollector(PDFTextDevice):
 
     def render_string(self, textstate: PDFTextState, *others: Any) -> None:
         self._is_outlined = textstate.render == _FILL_AND_STROKE
+        self._is_after_space = False
         super().render_string(textstate, *others)
 
     def render_char(
@@ -108,9 +109,11 @@ class _GlyphCollector(PDFTextDevice):
             left, baseline = x * across + y * up, x * up - y * across
             baseline += self._height * (across > 0) + self._width * (up < 0)
             right = left + abs(advance) * scale
-            self._glyphs[across, up].append(
-                Glyph(text, left, right, baseline, size, is_bold or self._is_outlined)
-            )
+            glyphs = self._glyphs[across, up]
+            if self._is_after_space:  # justifying stretches a space up to the next glyph of its string
+                glyphs[-1] = glyphs[-1]._replace(right=left)
+            glyphs.append(Glyph(text, left, right, baseline, size, is_bold or self._is_outlined))
+            self._is_after_space = text.isspace()
         return advance
 
     def page(self) -> Page:

@@ -3,13 +3,14 @@
 import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
-from dataclasses import dataclass, field, replace
+from dataclasses import dataclass, replace
 from itertools import count, pairwise
 from statistics import median
 
-from aligner.formats.documents.pdf.columns import NARROWEST_COLUMN, columns_of
+from aligner.formats.documents.pdf.columns import NARROWEST_COLUMN, columns_of, count_wrapped
 from aligner.formats.documents.pdf.lines import BULLET, NUMBER, Line
 from aligner.text.glyphs import SUPERSCRIPT_DIGITS, raised
+from aligner.text.languages.scripts import main_script
 from aligner.text.measures import UNSPACED, ends_sentence
 
 # A line of a table of contents leads to its page number.
@@ -31,7 +32,7 @@ class _Flow:
     """Paragraphs in the making. A footnote waits for the end of the paragraph that it interrupts."""
 
     spacing: dict[float, float]  # the usual distance between baselines, by the font's size
-    paragraphs: list[Paragraph] = field(default_factory=list)
+    paragraphs: list[Paragraph]  # of the whole document
     _open: Paragraph | None = None
     _margin: float = 0  # on the right of the last line's column
 
@@ -52,7 +53,11 @@ class _Flow:
         leeway = 0.15 if is_same_column and is_full and not (is_closed or last.is_bold) else 0.08
         if last.cell != line.cell or abs(last.size - line.size) > leeway * last.size:
             return False
-        if BULLET.match(line.text) or LEADER.search(last.text[-200:]):
+        # A dash in mid-sentence may happen to open a line.
+        is_dash = (
+            line.text[0] in "-–" and is_full and last.text[-1].isalnum() and not BULLET.match(lines[0].text)
+        )
+        if (BULLET.match(line.text) and not is_dash) or LEADER.search(last.text[-200:]):
             return False
         if (
             is_same_column
@@ -79,7 +84,7 @@ class _Flow:
     def _is_full(self, lines: list[Line], following: Line, share: float) -> bool:
         """Whether the next word would not have fitted on the last line, in this share of its room."""
         last = lines[-1]
-        if last.width < NARROWEST_COLUMN * last.size:
+        if self._margin - last.left < NARROWEST_COLUMN * last.size:
             return False
         # A quotation or an abstract has a margin of its own.
         neighbours = (*lines[-2:-1], following)
@@ -95,17 +100,23 @@ class _Flow:
 def paragraphs_of(pages: Sequence[list[Line]], body_size: float) -> list[Paragraph]:
     tables = count()
     columns = [list(columns_of(lines, tables)) for lines in pages]
-    flow = _Flow(_usual_spacing([column for page in columns for column in page]))
-    # A page with few lines does not show where its margin is.
+    spacing = _usual_spacing([column for page in columns for column in page])
+    paragraphs: list[Paragraph] = []
+    # Where a text stands beside its translation, each goes on in its own column of the next page.
+    flows: defaultdict[str | None, _Flow] = defaultdict(lambda: _Flow(spacing, paragraphs))
     usual_margin = median(max(line.right for line in lines) for lines in pages if lines)
     for page in columns:
         parts = [_parted(column, body_size) for column in page]
         notes = [note for _, found in parts for note in found]
-        for body in _without_marks([body for body, _ in parts], [mark for mark, _ in notes]):
-            margin = max((line.right for line in body), default=0)
-            flow.add(body, max(margin, usual_margin) if len(page) == 1 else margin)
-        flow.paragraphs += [note for _, note in notes]
-    return flow.paragraphs
+        bodies = list(_without_marks([body for body, _ in parts], [mark for mark, _ in notes]))
+        scripts = [main_script(" ".join(line.text for line in body)) for body in bodies if len(bodies) == 2]
+        for index, body in enumerate(bodies):
+            margin = max(line.right for line in body)
+            if len(page) == 1 and count_wrapped(body) < 3:  # so few lines do not show where the margin is
+                margin = max(margin, usual_margin)
+            flows[scripts[index] if len(set(scripts)) == 2 else None].add(body, margin)
+        paragraphs += [note for _, note in notes]
+    return paragraphs
 
 
 def _usual_spacing(columns: list[list[Line]]) -> dict[float, float]:

@@ -110,7 +110,8 @@ def _timed_sentences(texts: list[str], times: list[tuple[float, float]], lang: s
 
     whole = join_sentences(texts)
     sentences = [
-        whole[start:end] for start, end in sentence_spans(whole, lang, len(whole) - len(whole.lstrip(".…")))
+        whole[start:end]
+        for start, end in sentence_spans(whole, lang, [(0, len(whole) - len(whole.lstrip(".…")))])
     ]
     # A line's first letter is said at its start, and its last at its end.
     places = [
