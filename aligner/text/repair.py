@@ -20,11 +20,13 @@ _BULLETS = re.compile(
 # An icon stands alone. Inside a word, a private-use character may be a rare Chinese one or a ligature.
 _ICONS = re.compile(r"(?<!\S)(?:[\ue000-\uf01f\uf100-\uf8ff]+|[\uf0a7\uf0a8\uf0d8\uf0fc])(?!\S)")
 _INVISIBLE = re.compile(
-    rf"[\x00-\x08\x0e-\x1b\x7f\xad\u2060\ufeff]|\u200b(?<![{SOUTHEAST_ASIAN}].)"  # there it parts words
+    r"\x1b\[[0-9;]*m"  # a terminal's colours
+    rf"|[\x00-\x08\x0e-\x1b\x7f\xad\u2060\ufeff]|\u200b(?<![{SOUTHEAST_ASIAN}].)"  # there it parts words
 )
 _STAND_INS = re.compile("[\u2e80-\u2fd5\uf020-\uf0ff\ufb00-\ufb06]")
 _HYPHEN_AT_LINE_END = re.compile(r"(?<=\w)([-\xad])[ \t]*\r?\n[ \t]*(?=\w)")
-_SPACES = re.compile(r"\s{2,}|[^\S \xa0\u202f]")  # a no-break space on its own is meant
+# A no-break space is meant inside a number, and at French punctuation.
+_SPACES = re.compile(r"\s{2,}|[^\S \xa0\u202f]|\xa0(?<![\d«].)(?![;:!?»])")
 
 _WIDE_MARKS = "，。；：？！、（）《》「」『』【】"
 _NUMERALS = "〇零一二三四五六七八九十百千万两"

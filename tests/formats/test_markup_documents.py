@@ -37,7 +37,7 @@ export const meta = {
   title: 'Timer'
 }
 
-# Intro[[intro]]
+# Intro  [[ intro ]]
 
 <Banner chapter={2}
   links={[

@@ -63,6 +63,7 @@ PARAGRAPHS = {
     run("Give 50 ") + '<w:r><w:sym w:font="Symbol" w:char="F06D"/></w:r>' + run("g"): "Give 50 μg",
     run("5 ") + run("W", '<w:rFonts w:ascii="Symbol"/>'): "5 Ω",
     run("10") + run("6", '<w:vertAlign w:val="superscript"/>') + run(" cells"): "10⁶ cells",
+    run("3 m") + run("2", '<w:position w:val="8"/>'): "3 m²",
     run("Seen") + run(" no", "<w:vanish/>") + run(" no", '<w:rStyle w:val="Aside"/>'): "Seen",
     run("Shown", '<w:rStyle w:val="Secret"/><w:vanish w:val="0"/>'): "Shown",
     run("Stone") + '<w:r><w:footnoteReference w:id="2"/></w:r>' + field("NOTEREF a", "3"): "Stone",

@@ -10,6 +10,7 @@ from aligner.text.repair import repair, repair_segment
     ("text", "expected"),
     [
         ("The\tpump \xa0 must\x00 be clea\xadned. ", "The pump must be cleaned."),
+        ("\x1b[32mgreen\xa0text\x1b[0m", "green text"),
         ("A well-\nknown\r\n  fact", "A well-known fact"),
         ("水 泵必须　每周 清洗 ， 用 USB 线。", "水泵必须每周清洗，用 USB 线。"),
         ("\x00 \uf0b7 Wear gloves.", "Wear gloves."),

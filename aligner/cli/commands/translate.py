@@ -1,7 +1,7 @@
 from __future__ import annotations
 
 from collections import Counter
-from typing import Annotated
+from typing import TYPE_CHECKING, Annotated
 
 from typer import Argument, Option
 
@@ -11,17 +11,24 @@ from aligner.cli.console import say, showing_progress
 from aligner.cli.options.common import Encoding, Lines, Output, SourceLang
 from aligner.cli.options.files import READ, WRITTEN
 
+if TYPE_CHECKING:
+    from aligner.translation.glossary import Term
+
 
 def translate(
-    target_lang: Annotated[str, Option(help="A BCP 47 code.")],
-    file: Annotated[str, Argument(help="A document; - is standard input."), READ] = "-",
+    file: Annotated[
+        str, Argument(help="A document, or an XLIFF or PO file; - is standard input."), READ
+    ] = "-",
+    target_lang: Annotated[
+        str | None, Option(help="A BCP 47 code. XLIFF and PO files may name their own.")
+    ] = None,
     source_lang: SourceLang = None,
     model: Annotated[str | None, Option(help="A model's name; the pair's default when left out.")] = None,
     memory: Names = None,
     no_memory: Annotated[bool, Option("--no-memory", help="Use no translation memory.")] = False,
     glossary: Annotated[
         str | None,
-        Option(help="Terms and their translations, as TSV, CSV, XLSX, TMX or any other corpus."),
+        Option(help="Terms and their translations, as TSV, CSV, XLSX, TBX or any other corpus."),
         READ,
     ] = None,
     output: Output = "-",
@@ -33,29 +40,39 @@ def translate(
     lines: Lines = False,
     encoding: Encoding = None,
 ) -> None:
-    """Translate a document: exact matches from the memory, and the rest sentence by sentence."""
-    from aligner.formats import open_output, read_document, read_lines
-    from aligner.formats.streams.writing import check_named_format
-    from aligner.translation.glossary import read_glossary
+    """Translate a file into one of the same format, or with -o NAME.txt into plain text."""
+    from aligner.translation.documents.files import translate_file
 
-    check_named_format(output)
-    terms = read_glossary(glossary, source_lang, target_lang) if glossary else []
-    with open_output(output) as stream, showing_progress() as progress:
-        texts = read_lines(file, encoding) if lines else [read_document(file, encoding).removesuffix("\n")]
-        result = aligner.translate(
-            texts,
+    with showing_progress() as progress:
+        result = translate_file(
+            file,
+            output,
             source_lang=source_lang,
             target_lang=target_lang,
+            encoding=encoding,
+            lines=lines,
             model=model,
             memory=not no_memory and (memory or True),
             max_matches=1 if segments else 0,
-            glossary=terms,
+            glossary=_terms(glossary, file, source_lang, target_lang) if glossary else [],
             progress=progress,
         )
-        stream.write("".join(f"{text}\n" for text in result.translation).encode())
     if segments:
         _write_segments(segments, result)
     _report(result)
+
+
+def _terms(glossary: str, file: str, source_lang: str | None, target_lang: str | None) -> list[Term]:
+    from aligner.runtime.paths import extension
+    from aligner.translation import pretranslation
+    from aligner.translation.glossary import read_glossary
+
+    declared = (
+        pretranslation.declared_languages(file)
+        if extension(file) in pretranslation.EXTENSIONS
+        else (None, None)
+    )
+    return read_glossary(glossary, source_lang or declared[0], target_lang or declared[1])
 
 
 def _write_segments(path: str, result: aligner.Translation) -> None:
@@ -80,8 +97,12 @@ def _report(result: aligner.Translation) -> None:
             say(f"The term {term.target} is missing from: {segment.translation}")
     if result.warning:
         raise aligner.AlignerError(f"only the memory's exact matches are translated. {result.warning}")
+    for warning in result.warnings:
+        say(f"Note: {warning}.")
     origins = Counter(segment.origin for segment in result.segments)
     if origins["memory"]:
         say(f"{origins['memory']:,} of {origins.total():,} segments are from the memory.")
+    if origins["near_match"]:
+        say(f"{origins['near_match']:,} are near matches, with figures or the like put right; review them.")
     if origins["model"]:
-        say(f"Translated with {result.model}.")
+        say(f"Translated with {result.model}{', through English' if result.via else ''}.")

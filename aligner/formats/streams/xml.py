@@ -100,8 +100,17 @@ class UnitReader:
     A unit that is not to be translated counts as part of the envelope, and is copied with it.
     """
 
-    def __init__(self, name: str, root: str, containers: Collection[str], units: Collection[str]) -> None:
+    def __init__(
+        self,
+        name: str,
+        root: str,
+        containers: Collection[str],
+        units: Collection[str],
+        keeps_tree: bool = False,
+    ) -> None:
         self._name, self._root, self._containers, self._units = name, root, containers, units
+        self._keeps_tree = keeps_tree  # or what has been read is dropped, so that memory stays flat
+        self.root: Element | None = None
         self.first_containers: dict[str, Container] = {}  # the first of each name
 
     def read(self, stream: IO[bytes], encoding: str | None) -> Iterator[tuple[Element, Unit]]:
@@ -121,6 +130,7 @@ class UnitReader:
             if event == "start":
                 if container is None:
                     self._check_root(element)
+                    self.root = element
                 if depth == 0 and (container is None or local_name(element) in self._containers):
                     container = make_container(element, container, number)
                     self.first_containers.setdefault(container.name, container)
@@ -146,7 +156,7 @@ class UnitReader:
                     yield element, Unit(serialize(element), container, number)
                 else:
                     container.others.append((number, serialize(element)))
-            if (parent := element.getparent()) is not None:
+            if not self._keeps_tree and (parent := element.getparent()) is not None:
                 while element.getprevious() is not None:
                     del parent[0]
 

@@ -37,7 +37,8 @@ class _Reader:
     """The parser tells only the lines of a block, so its content is looked up in those."""
 
     def __init__(self, source: str, is_mdx: bool) -> None:
-        self._source, self._parser = source, parser(is_mdx)
+        self._source = source.replace("\0", " ")  # of which the parser would make a visible sign
+        self._parser = parser(is_mdx)
         self._line_starts = [0, *(ending.end() for ending in _LINE_END.finditer(source)), len(source)]
         self._definitions: dict[str, Any] = {}
         self._position = 0

@@ -35,7 +35,7 @@ _MDX_LINES = (
 )
 _INLINE = regex.compile(
     rf"{_BRACES}(?P<html><(?P<whole>code|kbd|samp|su[bp]|tt|var)\b[^<>]*>.*?</(?P=whole)>|</?[A-Za-z]{_AFTER_NAME})"
-    rf"|{_TEMPLATE_TAG}|\{{ ?(?:[#.][\w-]|: )[^{{}}]*\}}|(?<=\S ?)\[\[[^\[\]]+\]\]$(?P<anchor>)"
+    rf"|{_TEMPLATE_TAG}|\{{ ?(?:[#.][\w-]|: )[^{{}}]*\}}|(?<!^)\[\[[^\[\]]+\]\]$(?P<anchor>)"
     r"|(?P<shown>(?&braces)|\\\\\(.+?\\\\\))"
 )
 _WIDE = regex.compile(f"[{HAN_OR_KANA}{HANGUL}]")

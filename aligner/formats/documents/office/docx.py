@@ -28,6 +28,8 @@ _DROPPED = {"proofErr", "lastRenderedPageBreak", "softHyphen"}
 _GAPS = {"tab": "\t", "ptab": "\t", "br": "\n", "cr": "\n"}
 _HEADING_STYLE = re.compile(r"heading ?([1-9])|title")
 _FIELD_OF_PROSE = re.compile(r"\s*(HYPERLINK|TOC|FORMTEXT|INDEX)\b")  # the others' results are computed
+# Some programs shift a run in place of marking it as superscript. Under 4 half-points, they only level it.
+_SHIFT_OF_AN_INDEX, _LONGEST_INDEX = re.compile(r"-?([4-9]|[12][0-9])"), 4
 _XML_SPACE = "{http://www.w3.org/XML/1998/namespace}space"
 
 
@@ -150,7 +152,9 @@ def _characters(element: Element) -> str:
 def _as_shown(text: str, properties: Properties) -> str:
     if attribute(properties.get("rFonts"), "ascii") == "Symbol":
         text = from_symbol_font(text)
-    position = value(properties.get("vertAlign"))
+    position, shift = value(properties.get("vertAlign")), value(properties.get("position")) or ""
+    if _SHIFT_OF_AN_INDEX.fullmatch(shift) and len(text) <= _LONGEST_INDEX:
+        position = "subscript" if shift.startswith("-") else "superscript"
     return raised(text) if position == "superscript" else lowered(text) if position == "subscript" else text
 
 
