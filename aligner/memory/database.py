@@ -8,6 +8,7 @@ from pathlib import Path
 from filelock import FileLock
 
 from aligner.errors import AlignerError
+from aligner.memory.keys import shape_key
 from aligner.memory.regions import stored_region
 from aligner.runtime.settings import current_settings
 
@@ -35,13 +36,20 @@ CREATE TABLE postings (
 PRAGMA user_version = 1;
 COMMIT;
 """
-# A segment gains its date, in seconds, and for each side the regions that it was imported under.
+# A segment gains its date, in seconds, and for each side the regions that it was imported under and
+# the key of its shape. A part counts the segments that were deleted, whose numbers are not used again.
 _FORMAT_2 = """
 BEGIN;
 ALTER TABLE segments ADD COLUMN date INTEGER;
 ALTER TABLE segments ADD COLUMN regions0 TEXT;
 ALTER TABLE segments ADD COLUMN regions1 TEXT;
-UPDATE segments SET (regions0, regions1) = (SELECT region(code0), region(code1) FROM parts WHERE id = part);
+ALTER TABLE segments ADD COLUMN shape0 INTEGER;
+ALTER TABLE segments ADD COLUMN shape1 INTEGER;
+ALTER TABLE parts ADD COLUMN deleted INTEGER DEFAULT 0;
+UPDATE segments SET shape0 = shape(text0), shape1 = shape(text1),
+    (regions0, regions1) = (SELECT region(code0), region(code1) FROM parts WHERE id = part);
+CREATE INDEX segments_by_shape0 ON segments (part, shape0);
+CREATE INDEX segments_by_shape1 ON segments (part, shape1);
 PRAGMA user_version = 2;
 COMMIT;
 """
@@ -76,8 +84,9 @@ def writing() -> Iterator[sqlite3.Connection]:
     with suppress(FileExistsError):
         path.touch(_PRIVATE, exist_ok=False)
     with FileLock(f"{path}.lock"), _connected(path) as database:
+        database.executescript("PRAGMA secure_delete = ON; PRAGMA cache_size = -64000")
         _migrate(database, path)
-        database.executescript("PRAGMA secure_delete = ON; PRAGMA cache_size = -64000; BEGIN IMMEDIATE")
+        database.execute("BEGIN IMMEDIATE")
         yield database
         database.execute("COMMIT")
         database.execute("PRAGMA wal_checkpoint(TRUNCATE)")  # or deleted text would linger in the log
@@ -97,6 +106,7 @@ def _migrate(database: sqlite3.Connection, path: Path) -> None:
         for file in path.parent.glob(f"{path.name}*"):  # SQLite's log holds text too
             file.chmod(_PRIVATE)
         database.create_function("region", 1, stored_region, deterministic=True)
+        database.create_function("shape", 1, shape_key, deterministic=True)
         database.executescript(script)
 
 

@@ -13,7 +13,7 @@ from aligner.formats.corpus_input import CorpusInput, CorpusLike
 from aligner.formats.record import peek
 from aligner.memory import index
 from aligner.memory.database import writing
-from aligner.memory.keys import key
+from aligner.memory.keys import key, shape_key
 from aligner.memory.parts import Part, between, stored_parts
 from aligner.memory.regions import stored_region
 from aligner.pair import Pair, PairLike, UsablePairs, as_pairs, sides_of
@@ -28,7 +28,7 @@ _UNDECODED = re.compile("[\ud800-\udfff]")
 
 # A pair that is there already keeps its later date, and its other regions.
 _INSERT = """
-INSERT INTO segments VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT (part, key0, key1) DO UPDATE SET
+INSERT INTO segments VALUES (?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?, ?) ON CONFLICT (part, key0, key1) DO UPDATE SET
     stamp = excluded.stamp, text0 = excluded.text0, text1 = excluded.text1,
     date = max(excluded.date, ifnull(date, 0)),
     regions0 = iif(instr(regions0, excluded.regions0), regions0, regions0 || ' ' || excluded.regions0),
@@ -147,7 +147,8 @@ def _store(database: Connection, part: Part, entries: list[_Entry], codes: tuple
         regions = [*map(stored_region, own_codes or codes, codes)][::step]
         seconds = date and int(date.timestamp())
         [(stored,)] = database.execute(
-            _INSERT, (part.id, number, stamp, *map(key, texts), *texts, seconds, *regions)
+            _INSERT,
+            (part.id, number, stamp, *map(key, texts), *texts, seconds, *regions, *map(shape_key, texts)),
         )
         if stored == number:
             new.append(texts)

@@ -7,8 +7,9 @@ fast enough that no term need be skipped for being common, so no match is lost.
 import json
 from array import array
 from collections import defaultdict
-from collections.abc import Sequence
+from collections.abc import Iterator, Sequence
 from sqlite3 import Connection
+from typing import Any
 
 import numpy as np
 
@@ -28,8 +29,7 @@ def add(database: Connection, part: int, side: int, first: int, texts: Sequence[
     block, start = divmod(first, BLOCK)
     postings: defaultdict[str, array[int]] = defaultdict(lambda: array("H"))
     for offset, text in enumerate(texts, start):
-        stems = wording(text).stems
-        terms = _terms(stems) if len(stems) <= MOST_WORDS else []
+        terms = _indexed_terms(text)
         postings[_LENGTHS].append(len(terms))
         for term in terms:
             postings[term].append(offset)
@@ -43,10 +43,54 @@ def add(database: Connection, part: int, side: int, first: int, texts: Sequence[
     )
 
 
+def remove(database: Connection, part: int, side: int, number: int, text: str) -> None:
+    """A term that no other segment of the block holds goes too."""
+    block, offset = divmod(number, BLOCK)
+    where = "WHERE (part, side, term, block) = (?, ?, ?, ?)"
+    for term in (_LENGTHS, *_indexed_terms(text)):
+        row = part, side, term, block
+        for (data,) in database.execute(f"SELECT data FROM postings {where}", row).fetchall():
+            values = np.frombuffer(data, _STORED).copy()
+            if term == _LENGTHS:
+                values[offset] = 0
+            elif not len(values := values[values != offset]):
+                database.execute(f"DELETE FROM postings {where}", row)
+            database.execute(f"UPDATE postings SET data = ? {where}", (values.tobytes(), *row))
+
+
+def holding(database: Connection, part: Part, stems: list[str]) -> list[int]:
+    """The segments that hold all the stems, the shortest first; then those that are too long to index."""
+    sizes, numbers = [np.empty(0, np.int64)], [np.empty(0, np.int64)]
+    for first, lengths, shared in _blocks(database, part, stems):
+        offsets = np.flatnonzero((shared == len(stems)) | (lengths == 0))
+        sizes.append(np.where(lengths[offsets], lengths[offsets], MOST_WORDS + 1))
+        numbers.append(offsets + first)
+    size, number = np.concatenate(sizes), np.concatenate(numbers)
+    ordered: list[int] = number[np.lexsort((-number, size))].tolist()
+    return ordered
+
+
 def candidates(
     database: Connection, part: Part, stems: list[str], min_score: float, most: int
 ) -> list[tuple[float, int]]:
     """The bound and the number of the segments that could reach the score, the highest bounds first."""
+    # A segment does best when it holds nothing but the shared stems.
+    counts = np.arange(1, len(stems) + 1)
+    fewest = 1 + np.searchsorted(upper_bound(counts, len(stems), counts) + _ROUNDING, min_score)
+    bounds, numbers = [np.empty(0)], [np.empty(0, np.int64)]
+    for first, lengths, shared in _blocks(database, part, stems):
+        offsets = np.flatnonzero(shared >= fewest)
+        sizes = lengths[offsets]
+        bound = upper_bound(shared[offsets], len(stems), sizes) + _ROUNDING
+        bounds.append(bound[bound >= min_score])
+        numbers.append(offsets[bound >= min_score] + first)
+    bound, number = np.concatenate(bounds), np.concatenate(numbers)
+    best = np.lexsort((-number, -bound))[:most]
+    return list(zip(bound[best].tolist(), number[best].tolist(), strict=True))
+
+
+def _blocks(database: Connection, part: Part, stems: list[str]) -> Iterator[tuple[int, Any, Any]]:
+    """Each block's first number, its segments' lengths, and how many of the stems each of them holds."""
     lengths: dict[int, bytes] = {}
     postings: defaultdict[int, list[bytes]] = defaultdict(list)
     for term, block, data in database.execute(
@@ -58,21 +102,15 @@ def candidates(
             lengths[block] = data
         else:
             postings[block].append(data)
+    for block, data in lengths.items():
+        sizes = np.frombuffer(data, _STORED)
+        offsets = np.frombuffer(b"".join(postings[block]), _STORED)
+        yield block * BLOCK, sizes, np.bincount(offsets, minlength=len(sizes))
 
-    # A segment does best when it holds nothing but the shared stems.
-    counts = np.arange(1, len(stems) + 1)
-    fewest = 1 + np.searchsorted(upper_bound(counts, len(stems), counts) + _ROUNDING, min_score)
-    bounds, numbers = [np.empty(0)], [np.empty(0, np.int64)]
-    for block, rows in postings.items():
-        shared = np.bincount(np.frombuffer(b"".join(rows), _STORED))
-        offsets = np.flatnonzero(shared >= fewest)
-        sizes = np.frombuffer(lengths[block], _STORED)[offsets]
-        bound = upper_bound(shared[offsets], len(stems), sizes) + _ROUNDING
-        bounds.append(bound[bound >= min_score])
-        numbers.append(offsets[bound >= min_score] + block * BLOCK)
-    bound, number = np.concatenate(bounds), np.concatenate(numbers)
-    best = np.lexsort((-number, -bound))[:most]
-    return list(zip(bound[best].tolist(), number[best].tolist(), strict=True))
+
+def _indexed_terms(text: str) -> list[str]:
+    stems = wording(text).stems
+    return _terms(stems) if len(stems) <= MOST_WORDS else []
 
 
 def _terms(stems: list[str]) -> list[str]:

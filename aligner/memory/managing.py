@@ -1,14 +1,17 @@
-"""Listing, exporting and deleting memories."""
+"""Listing, exporting and deleting memories, and deleting their entries."""
 
 from collections.abc import Sequence
 from dataclasses import dataclass
 from datetime import UTC, datetime
+from sqlite3 import Connection
 
-from aligner.errors import InputError
+from aligner.errors import InputError, NotFoundError
 from aligner.formats import write_corpus
 from aligner.formats.streams.writing import refuse_overwriting
+from aligner.memory import index
 from aligner.memory.database import database_path, reading, writing
-from aligner.memory.parts import between, stored_parts
+from aligner.memory.keys import entry_address
+from aligner.memory.parts import Part, between, stored_parts
 from aligner.memory.regions import regional_code
 from aligner.pair import Pair
 from aligner.runtime.paths import StrPath, as_paths
@@ -19,6 +22,7 @@ _EXPORT = """
 SELECT text{0}, text{1}, regions{0}, regions{1}, date FROM segments WHERE part = ?
 ORDER BY iif(date, max(stamp) OVER (PARTITION BY key{0}, date IS NULL), stamp), date, stamp
 """
+_DELETE_ENTRY = "DELETE FROM segments WHERE (part, key0, key1) = (?, ?, ?) RETURNING number, text0, text1"
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,7 +37,8 @@ def list_memories() -> list[MemoryInfo]:
     """A memory is listed once for each pair of languages that it holds."""
     with reading() as database:
         return [
-            MemoryInfo(part.memory, part.source, part.target, part.size) for part in stored_parts(database)
+            MemoryInfo(part.memory, part.source, part.target, part.segments)
+            for part in stored_parts(database)
         ]
 
 
@@ -68,12 +73,32 @@ def export_memory(
                     {"date": date and datetime.fromtimestamp(date, UTC)},
                     languages=own_codes if writer.options.format == "tmx" else None,
                 )
-    return part.size
+    return part.segments
 
 
 def delete_memory(name: str) -> None:
     """In all its languages. Its text is overwritten, and the space is given back."""
     with writing() as database:
         for part in stored_parts(database, [name]):
-            for table, column in (("postings", "part"), ("segments", "part"), ("parts", "id")):
-                database.execute(f"DELETE FROM {table} WHERE {column} = ?", (part.id,))
+            _delete_part(database, part)
+
+
+def delete_entry(name: str, id: str) -> None:
+    """`id` is a match's. The entry's text is overwritten, and a memory that is left empty is deleted."""
+    with writing() as database:
+        parts = {part.id: part for part in stored_parts(database, [name])}
+        address = entry_address(id)
+        rows = address and address[0] in parts and database.execute(_DELETE_ENTRY, address).fetchall()
+        if not (address and rows):
+            raise NotFoundError(f"{name} has no entry {id[:80]!r}; a search gives each entry's id")
+        [(number, *texts)], part = rows, parts[address[0]]
+        for side, text in enumerate(texts):
+            index.remove(database, part.id, side, number, text)
+        database.execute("UPDATE parts SET deleted = deleted + 1 WHERE id = ?", (part.id,))
+        if part.segments == 1:
+            _delete_part(database, part)
+
+
+def _delete_part(database: Connection, part: Part) -> None:
+    for table, column in (("postings", "part"), ("segments", "part"), ("parts", "id")):
+        database.execute(f"DELETE FROM {table} WHERE {column} = ?", (part.id,))

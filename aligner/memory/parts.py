@@ -16,17 +16,22 @@ class Part(NamedTuple):
     target: str
     source_code: str  # as the user first gave it
     target_code: str
-    size: int
+    size: int  # the number that the next segment gets
+    deleted: int = 0
     side: int = 0  # where the source is stored
+
+    @property
+    def segments(self) -> int:
+        return self.size - self.deleted
 
     def reversed(self) -> "Part":
         languages = self.target, self.source, self.target_code, self.source_code
-        return Part(self.id, self.memory, *languages, self.size, 1 - self.side)
+        return Part(self.id, self.memory, *languages, self.size, self.deleted, 1 - self.side)
 
 
 def stored_parts(database: Connection | None, names: Sequence[str] | None = None) -> list[Part]:
     """Of the named memories or of all, each in the direction of its first import."""
-    query = "SELECT id, memory, lang0, lang1, code0, code1, size FROM parts ORDER BY memory, id"
+    query = "SELECT id, memory, lang0, lang1, code0, code1, size, deleted FROM parts ORDER BY memory, id"
     parts = [Part(*row) for row in database.execute(query)] if database else []
     known = dict.fromkeys(part.memory for part in parts)
     for name in names or ():

@@ -11,7 +11,7 @@ FORM, ORDER, LENGTH = 0.5, 0.4, 0.1
 # Only an exact match scores 1; this is for one that differs in case or punctuation.
 BEST_FUZZY_SCORE = 0.99
 
-_STEM_LETTERS = 4
+STEM_LETTERS = 4
 
 
 class Wording(NamedTuple):
@@ -21,7 +21,7 @@ class Wording(NamedTuple):
 
 def wording(text: str) -> Wording:
     found = words(text)
-    return Wording(found, [word[:_STEM_LETTERS] if word.isalpha() else word for word in found])
+    return Wording(found, [word[:STEM_LETTERS] if word.isalpha() else word for word in found])
 
 
 def similarity(one: Wording, other: Wording) -> float:

@@ -7,6 +7,7 @@ from aligner.text.sentences.splitting import Sentence
 from aligner.translation.glossary import Glossary, missing_terms
 from aligner.translation.layout import lay_out
 from aligner.translation.results import Origin, Segment, Translation
+from aligner.translation.routes import Route, changes_script
 
 
 @dataclass
@@ -30,17 +31,26 @@ class Draft:
     def put(self, text: str, translation: str, origin: Origin) -> None:
         self.translations[text], self.origins[text] = translation, origin
 
-    def result(self, given: str | list[str], model: str | None, warning: str | None = None) -> Translation:
+    @property
+    def has_recalled(self) -> bool:
+        """Whether the memory gave anything, be it only a fuzzy match."""
+        return any(self.matches.values()) or not {"memory", "near_match"}.isdisjoint(self.origins.values())
+
+    def result(self, given: str | list[str], route: Route | None, warning: str | None = None) -> Translation:
         translations = {text: self.translations.get(text, text) for text in self.distinct()}
         texts = [given] if isinstance(given, str) else given
-        outputs = [lay_out(*each, translations) for each in zip(texts, self.segments, strict=True)]
+        respaces = not changes_script(self.source, self.target)
+        outputs = [lay_out(*each, translations, respaces) for each in zip(texts, self.segments, strict=True)]
         segments = tuple(
             self._segment(index, segment.text, translations[segment.text])
             for index, each in enumerate(self.segments)
             for segment in each
         )
         shaped = outputs[0] if isinstance(given, str) else outputs
-        return Translation(shaped, self.source, self.target, model, tuple(self.failed), segments, warning)
+        model, via = (route.name, route.via) if route else (None, None)
+        return Translation(
+            shaped, self.source, self.target, model, tuple(self.failed), segments, warning, via
+        )
 
     def _segment(self, index: int, text: str, translation: str) -> Segment:
         origin, matches = self.origins.get(text, "untranslated"), self.matches.get(text, [])

@@ -2,13 +2,15 @@
 
 from bisect import bisect_left
 from collections.abc import Callable, Mapping, Sequence
+from dataclasses import replace
 
 import regex
 
-from aligner.text.sentences.splitting import Sentence, join_sentences
+from aligner.text.sentences.splitting import Sentence, join_sentences, split_sentences
 
 # Best first. The last is anywhere outside a word or a placeholder.
 _CUTS = [regex.compile(cut) for cut in (r"[;:]\s|[；：]", r",\s|[，、]", r"\s", r"[^A-Za-z0-9]")]
+_LINE = regex.compile(r"[^\r\n]+")
 _SPACE = regex.compile(r"\s+")
 _WRAPPING_POINT = regex.compile(r" +|(?<=[\p{Han}，。；：？！、])(?=\p{Han})")
 
@@ -25,13 +27,26 @@ def split_to_fit(text: str, fits: Callable[[str], bool]) -> list[str]:
     return split_to_fit(text[:cut].strip(), fits) + split_to_fit(text[cut:].strip(), fits)
 
 
-def lay_out(text: str, sentences: Sequence[Sentence], translations: Mapping[str, str]) -> str:
+def split_line_by_line(text: str, lang: str) -> list[Sentence]:
+    """For a change of script, after which every line must break where it did."""
+    return [
+        replace(each, start=line.start() + each.start, end=line.start() + each.end)
+        for line in _LINE.finditer(text)
+        for each in split_sentences(line[0], lang)
+    ]
+
+
+def lay_out(
+    text: str, sentences: Sequence[Sentence], translations: Mapping[str, str], respaces: bool = True
+) -> str:
     """The text with each sentence replaced, and with its line breaks and indents as they were."""
     parts: list[str] = []
     end = 0
     for sentence in sentences:
         gap, translation = text[end : sentence.start], translations[sentence.text]
-        if parts and gap in ("", " "):  # whether sentences are spaced is up to the target language
+        if (
+            respaces and parts and gap in ("", " ")
+        ):  # whether sentences are spaced is up to the target language
             is_spaced = len(join_sentences([parts[-1], translation])) > len(parts[-1].strip() + translation)
             gap = " " * is_spaced
         span = text[sentence.start : sentence.end]

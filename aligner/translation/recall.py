@@ -1,24 +1,36 @@
-"""What a memory knows of a text: the stretches that it holds exactly, and what is like the rest."""
+"""What a memory knows of a text: the stretches that it holds exactly, or nearly enough to serve."""
 
-from collections.abc import Iterator, Sequence
+from collections.abc import Callable, Iterator, Sequence
 from dataclasses import dataclass, field, replace
 from itertools import islice
+from typing import NamedTuple
 
 from aligner.memory.lookup import Lookup, Match
-from aligner.text.sentences.splitting import Sentence, join_sentences, split_sentences
+from aligner.text.sentences.splitting import Sentence, join_sentences
+from aligner.translation.protection.placing import with_codes
+from aligner.translation.protection.spans import without_codes
+from aligner.translation.results import Origin
 
 # Of a segment inside a line. A whole line, or a whole text, may have any number.
 _MOST_SENTENCES = 8
 _TEXTS_TO_RECOGNISE = 20
 
 
+class Recalled(NamedTuple):
+    translation: str
+    origin: Origin
+    match: Match
+
+
 @dataclass
 class Recall:
-    """Cuts texts into segments, and keeps the exact matches that it finds."""
+    """Cuts texts into segments, and keeps the translations that it finds."""
 
     lookup: Lookup
-    lang: str
-    exact: dict[str, Match] = field(default_factory=dict)
+    source: str
+    target: str
+    split: Callable[[str], list[Sentence]]
+    found: dict[str, Recalled | None] = field(default_factory=dict)
 
     def cut(self, text: str) -> list[Sentence]:
         """The longest stretch wins: the text, a line, several sentences, one. The rest comes as sentences."""
@@ -32,9 +44,19 @@ class Recall:
         return [*segments, *self._by_sentences(text[end:], end)]
 
     def _knows(self, text: str) -> bool:
-        if text not in self.exact and (matches := self.lookup.exact(text)):
-            self.exact[text] = matches[0]
-        return text in self.exact
+        if text not in self.found:
+            self.found[text] = self._recalled(text)
+        return self.found[text] is not None
+
+    def _recalled(self, text: str) -> Recalled | None:
+        """A memory holds no inline codes, so they are taken out, and put into its translation."""
+        bare = without_codes(text)
+        if matches := self.lookup.exact(bare):
+            return Recalled(with_codes(text, matches[0].target), "memory", matches[0])
+        near = self.lookup.near(bare, self.source, self.target)
+        if not near or all(self.lookup.exact(sentence.text) for sentence in self.split(bare)):
+            return None
+        return Recalled(with_codes(text, near[1]), "near_match", near[0])
 
     def _whole(self, text: str, offset: int) -> Sentence | None:
         start, bare = offset + len(text) - len(text.lstrip()), text.strip()
@@ -48,7 +70,7 @@ class Recall:
             offset += len(line)
 
     def _by_sentences(self, text: str, offset: int) -> Iterator[Sentence]:
-        sentences, first = split_sentences(text, self.lang), 0
+        sentences, first = self.split(text), 0
         while first < len(sentences):
             count, segment = self._longest(text, sentences[first : first + _MOST_SENTENCES])
             yield replace(segment, start=offset + segment.start, end=offset + segment.end)
@@ -68,7 +90,7 @@ class Recall:
 
 def recognised_language(lookup: Lookup, texts: Sequence[str]) -> str | None:
     """The one language in which the memory holds most of the texts. Detection fails on a word or two."""
-    sample = list(islice(filter(str.strip, texts), _TEXTS_TO_RECOGNISE))
+    sample = list(islice(filter(str.strip, map(without_codes, texts)), _TEXTS_TO_RECOGNISE))
     found = [
         lang
         for lang in {part.source for part in lookup.parts}

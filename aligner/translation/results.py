@@ -6,7 +6,7 @@ from typing import Literal
 from aligner.memory.lookup import Match
 from aligner.translation.glossary import Term
 
-Origin = Literal["memory", "model", "untranslated"]
+Origin = Literal["memory", "near_match", "model", "untranslated"]
 
 
 @dataclass(frozen=True, slots=True)
@@ -28,6 +28,7 @@ class Translation:
     untranslated: tuple[str, ...] = ()  # sentences that stand wholly or partly in the source language
     segments: tuple[Segment, ...] = ()
     warning: str | None = None  # why no model could translate what the memory lacks
+    via: str | None = None  # the language that the text went through, where no model has the pair
 
     @property
     def warnings(self) -> list[str]:

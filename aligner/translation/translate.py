@@ -1,25 +1,32 @@
-"""Translation: exact matches from the memory, and the rest by a model, sentence by sentence."""
+"""Translation: exact and near matches from the memory, and the rest by a model, sentence by sentence."""
 
-from collections.abc import Sequence
+from collections.abc import Callable, Sequence
 from dataclasses import dataclass
+from functools import partial
 
 from aligner.errors import InputError, ModelUnavailableError
 from aligner.memory.lookup import DEFAULT_MATCHES, MAX_MATCHES, Choice, Lookup, looking_up
 from aligner.runtime.progress import Progress, silent
 from aligner.text.languages.codes import UNDETERMINED, canonical
-from aligner.text.sentences.splitting import split_sentences
-from aligner.translation.decoding import Decoding
+from aligner.text.sentences.splitting import Sentence, split_sentences
 from aligner.translation.draft import Draft
 from aligner.translation.glossary import Glossary, Terms
+from aligner.translation.layout import split_line_by_line
 from aligner.translation.models.catalog import Model
 from aligner.translation.models.conversion import converted_folder
-from aligner.translation.models.engine import load
-from aligner.translation.models.registry import all_models, choose, default_names, models_for
+from aligner.translation.models.registry import all_models, default_names
 from aligner.translation.protection.forcing import translate_with_terms
-from aligner.translation.protection.spans import plain
+from aligner.translation.protection.spans import plain, without_codes
 from aligner.translation.recall import Recall, recognised_language
 from aligner.translation.results import Translation
-from aligner.translation.source_language import detect_among
+from aligner.translation.routes import (
+    Route,
+    Step,
+    changes_script,
+    choose_route,
+    detect_source,
+    direct_sources,
+)
 
 DEFAULT_BEAM_SIZE, MAX_BEAM_SIZE = 4, 16
 
@@ -70,17 +77,18 @@ def translate(
     if not 0 <= max_matches <= MAX_MATCHES:
         raise InputError(f"max_matches must be from 0 to {MAX_MATCHES}, not {max_matches}")
     texts, target, terms = _as_list(text), canonical(target_lang), Glossary(glossary)
-    given = canonical(source_lang) if source_lang else UNDETERMINED
-    with looking_up(memory, None if given == UNDETERMINED else given, target_lang) as lookup:
-        source = likely_source(texts, target, lookup) if lookup and given == UNDETERMINED else given
+    source, draft = canonical(source_lang or UNDETERMINED), None
+    with looking_up(memory, None if source == UNDETERMINED else source, target_lang) as lookup:
+        if lookup and source == UNDETERMINED:
+            source = likely_source(texts, target, lookup)
         if lookup and (lookup := lookup.from_language(source)).parts:
-            draft = _recalled(texts, source, target, terms, lookup, max_matches, progress)
-        else:
-            draft = None
+            recall = Recall(lookup, source, target, _splitter(source, target))
+            draft = _recalled(texts, recall, terms, max_matches, progress)
     if draft is None:
-        chosen, source = choose(texts, source_lang, target, model)
-        return translate_with(chosen, text, source, target, beam_size, progress, terms)
-    return draft.result(text, *_complete(draft, model, beam_size, progress))
+        route = choose_route(list(map(without_codes, texts)), source_lang, target_lang, model)
+        return _translate_by(route, text, target, beam_size, progress, terms)
+    source_code = source_lang if source_lang and canonical(source_lang) == source else source
+    return draft.result(text, *_complete(draft, (source_code, target_lang), model, beam_size, progress))
 
 
 def translate_with(
@@ -93,75 +101,72 @@ def translate_with(
     glossary: Glossary | None = None,
 ) -> Translation:
     """With a model that need not be installed, between canonical languages, and with no memory."""
-    sentences = [split_sentences(each, source) for each in _as_list(text)]
-    draft = Draft(sentences, source, target, glossary or Glossary(()))
-    _run_model(draft, chosen, beam_size, progress)
-    return draft.result(text, chosen.name)
+    route = Route(source, (Step(chosen, source, target),))
+    return _translate_by(route, text, target, beam_size, progress, glossary or Glossary(()))
 
 
 def likely_source(texts: Sequence[str], target: str, lookup: Lookup | None) -> str:
     """Detection that favours the languages from which a model or a memory can translate."""
-    possible = {source for source, goal in default_names() if goal == target}
-    if lookup is None:
-        return detect_among(texts, possible)
-    return recognised_language(lookup, texts) or detect_among(
-        texts, possible | {part.source for part in lookup.parts}
-    )
+    possible = direct_sources(target) | {part.source for part in (lookup.parts if lookup else ())}
+    recognised = lookup and recognised_language(lookup, texts)
+    return recognised or detect_source(list(map(without_codes, texts)), target, possible)
 
 
-def _recalled(
-    texts: list[str],
-    source: str,
-    target: str,
-    glossary: Glossary,
-    lookup: Lookup,
-    limit: int,
-    progress: Progress,
-) -> Draft:
-    recall, segments = Recall(lookup, source), []
+def _splitter(source: str, target: str) -> Callable[[str], list[Sentence]]:
+    return partial(split_line_by_line if changes_script(source, target) else split_sentences, lang=source)
+
+
+def _translate_by(
+    route: Route, text: str | list[str], target: str, beam_size: int, progress: Progress, glossary: Glossary
+) -> Translation:
+    draft = Draft(list(map(_splitter(route.source, target), _as_list(text))), route.source, target, glossary)
+    _follow(route, draft, beam_size, progress)
+    return draft.result(text, route)
+
+
+def _recalled(texts: list[str], recall: Recall, glossary: Glossary, limit: int, progress: Progress) -> Draft:
+    segments = []
     for count, each in enumerate(texts, 1):
         segments.append(recall.cut(each))
         progress("exact matches", count, len(texts))
-    draft = Draft(segments, source, target, glossary)
+    draft = Draft(segments, recall.source, recall.target, glossary)
     distinct = draft.distinct()
     for count, each in enumerate(distinct, 1):
-        if each in recall.exact:
-            draft.put(each, recall.exact[each].target, "memory")
+        if found := recall.found.get(each):
+            draft.put(each, found.translation, found.origin)
         if limit:
-            draft.matches[each] = (
-                lookup.exact(each, limit) if each in recall.exact else lookup.search(each, limit)
-            )
+            find = recall.lookup.exact if found and found.origin == "memory" else recall.lookup.search
+            served = [found.match] if found else []
+            draft.matches[each] = list(dict.fromkeys([*served, *find(without_codes(each), limit)]))[:limit]
             progress("fuzzy matches", count, len(distinct))
     return draft
 
 
 def _complete(
-    draft: Draft, name: str | None, beam_size: int, progress: Progress
-) -> tuple[str | None, str | None]:
-    """Translate what the memory lacks. Returns the model's name, and a warning if no model could run."""
-    chosen = None
+    draft: Draft, codes: tuple[str, str], name: str | None, beam_size: int, progress: Progress
+) -> tuple[Route | None, str | None]:
+    """Translate what the memory lacks. Returns the route, and a warning if no model could run."""
+    route = None
     try:
-        chosen, _ = choose([], draft.source, draft.target, name)
-        _run_model(draft, chosen, beam_size, progress)
+        route = choose_route([], *codes, name)
+        _follow(route, draft, beam_size, progress)
     except (InputError, ModelUnavailableError) as error:
         # A model that was named wrongly is the caller's mistake, and `progress` may raise to cancel.
-        is_absence = isinstance(error, ModelUnavailableError) or not (name or chosen)
-        if not is_absence or (draft.wanted() and "memory" not in draft.origins.values()):
+        is_absence = isinstance(error, ModelUnavailableError) or not (name or route)
+        if not is_absence or (draft.wanted() and not draft.has_recalled):
             raise
         draft.failed = draft.wanted()
-        return chosen.name if chosen else None, str(error) if draft.failed else None
-    return chosen.name, None
+        return route, str(error) if draft.failed else None
+    return route, None
 
 
-def _run_model(draft: Draft, chosen: Model, beam_size: int, progress: Progress) -> None:
+def _follow(route: Route, draft: Draft, beam_size: int, progress: Progress) -> None:
     if not (wanted := draft.wanted()):
         return
-    others = [other.name for other in models_for(draft.source, draft.target) if other.name != chosen.name]
-    engine = load(chosen, progress, others)
-    decoding = Decoding(engine, chosen.targets[draft.target], draft.target, beam_size, progress)
-    for sentence, output in translate_with_terms(
-        decoding.translate_sentences, wanted, draft.glossary
-    ).items():
+    outputs = translate_with_terms(
+        route.decoder(beam_size, progress), wanted, draft.glossary, bool(route.steps)
+    )
+    for sentence, output in outputs.items():
         draft.put(sentence, plain(output.text), "untranslated" if output.has_failed else "model")
     draft.failed = [sentence for sentence in wanted if draft.origins[sentence] == "untranslated"]
 

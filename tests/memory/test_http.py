@@ -1,6 +1,7 @@
 """Through one real server, with a key, on loopback."""
 
 import time
+from unittest.mock import ANY
 from urllib.error import HTTPError
 
 import pytest
@@ -52,7 +53,7 @@ def test_a_memorys_life(client):
     assert client.get("/memories").json() == {
         "memories": [{"name": "地铁", "source_lang": "en", "target_lang": "it", "segments": 2}]
     }
-    match = {"source": "Way out", "target": "Uscita", "score": 1, "memory": "地铁"}
+    match = {"source": "Way out", "target": "Uscita", "score": 1, "memory": "地铁", "id": ANY}
     assert client.post("/memories/search", json={"text": "Way out"}).json() == {"matches": [match]}
     reply = client.post("/translate", json={"text": "Way out", "target_lang": "it"}).json()
     assert reply["segments"] == [

@@ -173,12 +173,16 @@ def test_the_command_line(run, tmp_path):
         run("memory import b.tsv")
 
     assert run("translate --target-lang ko", "Good night\n").stdout == "잘 자요\n"
-    with pytest.raises(AlignerError, match="only the memory's exact matches"):
+    with pytest.raises(AlignerError, match="only the memory's"):
         run(
-            "translate --target-lang ko --source-lang en --lines --segments s.tsv", "Good night\ngood night\n"
+            "translate --target-lang ko --source-lang en --lines --segments s.tsv",
+            "Good night\nGood, night\n",
         )
     assert "untranslated\t\t0.99\tGood night\t잘 자요" in (tmp_path / "s.tsv").read_text()
     with pytest.raises(InputError, match="No model translates"):
         run("translate --target-lang ko --no-memory", "Good night\n")
+    entry = run("memory search nacht --concordance").stdout.split()[-1]
+    run(f"memory delete main --entry {entry}")
+    assert run("memory list").stdout == "main\ten\tko\t1\n"
     run("memory delete main")
     assert run("memory list").stdout == ""

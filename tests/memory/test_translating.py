@@ -96,7 +96,7 @@ def test_without_a_model_the_reply_says_what_is_left(store, monkeypatch, target,
     def unavailable(*_):
         raise ModelUnavailableError("The model is unavailable")
 
-    monkeypatch.setattr("aligner.translation.translate.load", unavailable)
+    monkeypatch.setattr("aligner.translation.routes.load", unavailable)
     store({"Stop.": "Alt."}, target=target)
     assert translate("Stop.", source_lang="en", target_lang=target).warning is None
     result = translate(f"Stop. {HOUSE}", source_lang="en", target_lang=target)
@@ -104,7 +104,7 @@ def test_without_a_model_the_reply_says_what_is_left(store, monkeypatch, target,
     assert [each.origin for each in result.segments] == ["memory", "untranslated"]
     assert "model" in result.warning
     with pytest.raises(error):
-        translate("stop", source_lang="en", target_lang=target)
+        translate("Go on.", source_lang="en", target_lang=target)
 
 
 def test_an_exact_match_is_not_rewritten_for_the_glossary(store):

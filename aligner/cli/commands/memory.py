@@ -66,22 +66,29 @@ def search(
     source_lang: Language = None,
     target_lang: Language = None,
     memory: Names = None,
-    limit: int = 5,
+    limit: Annotated[int | None, Option(show_default="5, or 20 in a concordance")] = None,
     min_score: Annotated[float, Option(help="From 0 to 1, which is an exact match.")] = 0.7,
+    concordance: Annotated[
+        bool, Option("--concordance", help="List the segments that hold the text, on either side.")
+    ] = False,
     output: Output = "-",
 ) -> None:
-    """List the stored segments most like a text, with their scores."""
+    """List the stored segments most like a text, with their scores and ids."""
     from aligner.formats import write_corpus
 
-    languages = {"source_lang": source_lang, "target_lang": target_lang}
     matches = aligner.memory.search(
-        text, memory=memory or True, limit=limit, min_score=min_score, **languages
+        text,
+        source_lang=source_lang,
+        target_lang=target_lang,
+        memory=memory or True,
+        limit=5 if limit is None and not concordance else limit,
+        min_score=min_score,
+        concordance=concordance,
     )
-    with write_corpus(
-        output, source_lang=source_lang, target_lang=target_lang, fields=["score", "memory"]
-    ) as writer:
+    fields = ["score", "memory", "id"]
+    with write_corpus(output, source_lang=source_lang, target_lang=target_lang, fields=fields) as writer:
         for match in matches:
-            pair = aligner.Pair(match.source, match.target)
+            pair = aligner.Pair(match.source, match.target, match.id)
             writer.write(pair, {"score": match.score, "memory": match.memory})
 
 
@@ -99,10 +106,16 @@ def export(
     say(f"{count:,} segments")
 
 
-def delete(name: Name) -> None:
-    """Delete a memory, in all its languages."""
-    aligner.memory.delete_memory(name)
-    say(f"Deleted {name}.")
+def delete(
+    name: Name,
+    entry: Annotated[str | None, Option(metavar="ID", help="Only this entry; `search` gives its id.")] = None,
+) -> None:
+    """Delete a memory in all its languages, or one of its entries."""
+    if entry is None:
+        aligner.memory.delete_memory(name)
+    else:
+        aligner.memory.delete_entry(name, entry)
+    say(f"Deleted {name}." if entry is None else f"Deleted one entry of {name}.")
 
 
 register(app, import_, list_, search, export, delete)

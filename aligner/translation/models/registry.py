@@ -47,7 +47,7 @@ def remove(name: str) -> None:
 def check_new_name(name: str, *, overwrite: bool) -> None:
     check_name(name, "model")
     if name in catalog():
-        raise InputError(f"{name} is the name of a pretrained model: choose another")
+        raise InputError(f"{name} is the name of a pretrained model: choose another", fields=["name"])
     if name in all_models() and not overwrite:
         raise InputError(f"There is a model named {name} already: choose another name, or give --overwrite")
 
@@ -68,4 +68,6 @@ def choose(texts: Sequence[str], source_lang: str | None, target: str, name: str
     origin = "" if source == UNDETERMINED else f" from {source}"
     hint = f" ({source} was detected: give the source language if that is wrong)" if is_detected else ""
     pairs = dict.fromkeys(f"{source} to {target}" for model in models for source, target in model.pairs)
-    raise InputError(f"{subject}{origin} to {target}{hint}. Choose from: {', '.join(pairs)}")
+    raise InputError(
+        f"{subject}{origin} to {target}{hint}. Choose from: {', '.join(pairs)}", fields=["model"]
+    )

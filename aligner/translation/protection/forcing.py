@@ -30,6 +30,7 @@ class _Forcing:
     text: str
     uses: list[Use]
     best: Decoded
+    spaces_terms: bool
     faults: tuple[int, bool] | None = None  # of the best output: the terms missing, and whether it failed
     force: Counter[Term] = field(default_factory=Counter)
 
@@ -42,6 +43,8 @@ class _Forcing:
                 written = Span(target, is_term=True) if force >= _HIDDEN else target
                 # In Chinese a term touches its neighbours, and its translation must not fuse with them.
                 before, after = self.text[:start][-1:].isalnum(), self.text[stop : stop + 1].isalnum()
+                if not self.spaces_terms:
+                    before = after = False
                 parts += [self.text[end:start], " " * (before and start > end), written, " " * after]
                 end = stop
         return joined([*parts, self.text[end:]])
@@ -71,11 +74,13 @@ def translate_with_terms(
     decode: Callable[[list[Protected]], dict[Protected, Decoded]],
     sentences: Sequence[str],
     glossary: Glossary,
+    spaces_terms: bool = True,
 ) -> dict[str, Decoded]:
+    """`spaces_terms` is for a model, which takes such spaces out again."""
     outputs = decode([(text,) for text in sentences])
     first = {text: outputs[text,] for text in sentences}
     pending = with_terms = [
-        _Forcing(text, uses, first[text]) for text in first if (uses := glossary.uses(text))
+        _Forcing(text, uses, first[text], spaces_terms) for text in first if (uses := glossary.uses(text))
     ]
     for rounds_left in reversed(range(_ROUNDS)):
         pending = [each for each in pending if each.consider(outputs[each.shown()], rounds_left == 1)]
