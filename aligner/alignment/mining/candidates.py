@@ -22,8 +22,8 @@ from aligner.text.measures import text_length
 _NEIGHBOURS, _RIVALS = 8, 4
 _MAX_LENGTH_RATIO, _LENGTH_SLACK = 2.5, 15
 _MIN_MARGIN = 1.0
-# True pairs' word vectors have a cosine of about 0.7 in news, and under 0.5 in novels and in Thai.
-_MIN_USUAL_WORD_COSINE = 0.55
+# The word vectors of mined pairs have a cosine of 0.62 to 0.72 in news, and less in novels and in Thai.
+_MIN_USUAL_WORD_COSINE = 0.6
 
 Embed = Callable[[list[str], list[str]], tuple[Floats, Floats]]
 
@@ -47,7 +47,7 @@ class Scale(NamedTuple):
 
 
 BY_SENTENCES = Scale(0.4, 0.6, Odds(8.7, 11.1, 7.4, 1.33, -24.2))
-BY_WORDS = Scale(0.3, 0.5, Odds(8.7, 11.1, 7.4, 1.33, -24.2))
+BY_WORDS = Scale(0.3, 0.5, Odds(7.33, 10.4, 9.56, 1.17, -23.59))  # from fitting/mining.py
 
 
 @dataclass(frozen=True)
