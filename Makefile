@@ -8,6 +8,7 @@ TORCH_INDEX ?= https://download.pytorch.org/whl/cpu
 
 BIN = $(VENV)/bin
 INSTALLED = $(VENV)/.installed
+PAGE_TOOLS = node_modules/.installed
 HAS_GPU = nvidia-smi -L >/dev/null 2>&1
 CPU_TORCH = $(BIN)/pip install --no-deps '$(shell grep '^torch==' constraints-dev.txt)+cpu'
 
@@ -16,20 +17,27 @@ CPU_TORCH = $(BIN)/pip install --no-deps '$(shell grep '^torch==' constraints-de
 serve: install
 	$(BIN)/aligner serve --host $(HOST) --port $(PORT)
 
-test: install
+# Without npm, only the accessibility test is skipped.
+test: install $(if $(shell command -v npm),$(PAGE_TOOLS))
 	$(BIN)/pytest
 
-lint: install
+lint: install $(PAGE_TOOLS)
 	$(BIN)/ruff check .
 	$(BIN)/ruff format --check .
 	$(BIN)/mypy
 	$(BIN)/lint-imports --no-cache
+	node_modules/.bin/biome ci --error-on-warnings
 
 install: $(INSTALLED)
 
 $(INSTALLED): pyproject.toml constraints-dev.txt
 	@$(MAKE) --no-print-directory cpu-torch
 	$(BIN)/pip install -c constraints-dev.txt -e ".[dev$$($(HAS_GPU) && echo ,cuda)]"
+	touch $@
+
+# The page's linter, and the accessibility check of its tests. Serving needs neither, nor Node.js.
+$(PAGE_TOOLS): package.json
+	npm install --no-package-lock --no-audit --no-fund --ignore-scripts
 	touch $@
 
 $(BIN)/pip:

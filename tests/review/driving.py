@@ -1,4 +1,6 @@
-"""Working the review screen, and reading it."""
+"""Working the page, and reading it."""
+
+import re
 
 from playwright.sync_api import expect
 
@@ -29,3 +31,37 @@ def retype(page, text):
     press(page, "e Control+a")
     page.keyboard.insert_text(text)
     press(page, "Enter")
+
+
+def click(page, name):
+    """The button or the link of this name, in the open dialog if there is one."""
+    scope = page.get_by_role("dialog") if page.get_by_role("dialog").count() else page
+    named = {"name": re.compile(f"^{re.escape(name)}( Ctrl.*)?$")}
+    scope.get_by_role("button", **named).or_(scope.get_by_role("link", **named)).last.click()
+
+
+def go_to(page, section):
+    page.get_by_role("navigation").get_by_role("link", name=section).click()
+
+
+def upload(name, content):
+    data = content.encode() if isinstance(content, str) else content
+    return {"name": name, "mimeType": "application/octet-stream", "buffer": data}
+
+
+def download(page, button):
+    """The file's name and bytes."""
+    with page.expect_download() as started:
+        click(page, button)
+    return started.value.suggested_filename, started.value.path().read_bytes()
+
+
+def holding(page, url):
+    """The next request to the URL waits in the list."""
+    held = []
+    page.route(url, lambda route: held.append(route), times=1)
+    return held
+
+
+def go_offline(page):
+    page.route("**/edits", lambda route: route.abort())

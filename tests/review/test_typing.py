@@ -4,20 +4,13 @@ import pytest
 from playwright.sync_api import expect
 
 from aligner.review.store import reviewed_alignment
-from tests.review.driving import LETTERS, press, retype, saved, shown
+from tests.review.driving import LETTERS, go_offline, holding, press, retype, saved, shown
 
 
 def composing(page, text):
     browser = page.context.new_cdp_session(page)
     browser.send("Input.imeSetComposition", {"text": text, "selectionStart": 0, "selectionEnd": len(text)})
     return browser
-
-
-def holding(page, url):
-    """The next request to the URL waits in the list."""
-    held = []
-    page.route(url, lambda route: held.append(route), times=1)
-    return held
 
 
 def test_an_input_method_keeps_its_keys(open_tab, new_job, client):
@@ -60,7 +53,7 @@ def test_typing_survives_a_realigning(open_tab, new_job, client, keys, result):
 def test_typing_survives_a_reconnection_that_brings_another_tabs_edits(open_tab, new_job, client):
     job = new_job(LETTERS)
     page, other = open_tab(job), open_tab(job)
-    page.route("**/edits", lambda route: route.abort())
+    go_offline(page)
     retype(page, "first")
     expect(page.locator("#saved")).to_have_text("Not saved")
     press(page, "End e")

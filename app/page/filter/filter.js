@@ -1,77 +1,91 @@
 // The screen of a filter job: choosing a threshold by what it keeps.
 
-import { api, jobPath } from "../api.js";
-import { count, element, percent, showScreen } from "../dom.js";
-import { CORPUS_FORMATS, download, offerFormats } from "../download.js";
+import { api, jobPath } from "../common/api.js";
+import { count, loadStyles, loadTemplate, percent, showScreen } from "../common/dom.js";
+import { download, offerFormats } from "../common/download.js";
+import { warnings } from "../common/parts.js";
+import { aboutJob, againAddress, jobTitle } from "../jobs/status.js";
+import { nextSteps } from "../next/next.js";
 import { drawAxis, drawHistogram } from "./histogram.js";
-import { jobTitle } from "../jobs.js";
+import { showSamples } from "./samples.js";
 
-const readable = (reason) => reason.replaceAll("_", " ");
+const REPORT_SECONDS = 60;
+const [newScreen] = await Promise.all([loadTemplate(import.meta), loadStyles(import.meta)]);
 
-export async function showFilter(job, signal) {
-  const path = `${jobPath(job.id)}/report`;
-  let report = await api(path);
+export async function showResult(job, signal) {
+  const remembered = `threshold ${job.id}`;
+  const reportAt = (threshold) => api(`${jobPath(job.id)}/report?threshold=${threshold}`, { seconds: REPORT_SECONDS });
+  let report = await reportAt(localStorage.getItem(remembered) ?? job.summary.threshold);
   if (signal.aborted) return;
-  const find = showScreen("filter", jobTitle(job));
-  const slider = find("#threshold");
-  let { threshold } = report;
-  let fetching = false;
+  const find = showScreen(newScreen(), jobTitle(job));
+  const [slider, bins] = [find("#threshold"), report.histogram];
+  let wanted = report.threshold;
+  let fetching = null;
 
-  // One request at a time, however fast the slider moves.
+  function moveTo(threshold) {
+    wanted = threshold;
+    slider.value = threshold;
+    drawHistogram(find("#histogram"), bins, threshold);
+  }
+
+  // One request at a time, however fast the slider moves. If one fails, the slider returns to what is shown.
   async function catchUp() {
-    if (fetching) return;
-    fetching = true;
-    for (let asked; asked !== threshold; showReport(find, report)) {
-      asked = threshold;
-      report = await api(`${path}?threshold=${asked}`).catch((error) => {
-        fetching = false;
-        throw error;
-      });
+    try {
+      do {
+        report = await reportAt(wanted);
+        localStorage.setItem(remembered, report.threshold);
+        showReport(find, job, report);
+      } while (report.threshold !== wanted);
+    } finally {
+      fetching = null;
+      moveTo(report.threshold);
     }
-    fetching = false;
+  }
+
+  // Downloads and the next steps go by the report, so they hold what its count says.
+  async function settled() {
+    await fetching;
+    return report;
   }
 
   find("h1").textContent = jobTitle(job);
-  offerFormats(find("#format"), { "": "As uploaded", ...CORPUS_FORMATS });
-  for (const part of ["kept", "rejected", "all"]) {
-    find(`[data-part=${part}]`).onclick = () => download(job, { format: find("#format").value, part, threshold });
-  }
-  showReport(find, report);
-  const bins = report.histogram;
-  slider.hidden = find("#histogram").hidden = !bins.length;
+  find("hgroup p").textContent = aboutJob(job);
+  find("header").after(...warnings(job.summary.warnings, againAddress(job)));
+  find(".next").append(...nextSteps(job, settled));
+  setUpDownloads(find, job, settled);
+  showReport(find, job, report);
+  find("#scores").hidden = !bins.length;
   if (!bins.length) return;
-  Object.assign(slider, { min: bins[0].low, max: bins.at(-1).high, value: threshold });
+  Object.assign(slider, { min: bins[0].low, max: bins.at(-1).high });
   drawAxis(find("#axis"), bins[0].low, bins.at(-1).high);
-  drawHistogram(find("#histogram"), bins, threshold);
+  moveTo(wanted);
   slider.oninput = () => {
-    threshold = slider.valueAsNumber;
-    drawHistogram(find("#histogram"), bins, threshold);
-    catchUp();
+    moveTo(slider.valueAsNumber);
+    fetching ??= catchUp();
   };
 }
 
-function showReport(find, report, chosen = find("#reasons [aria-pressed=true]")?.value) {
-  const { threshold, total, accepted, reasons, samples } = report;
-  const share = percent(accepted / (total || 1));
-  find("#kept").textContent = `${count(accepted)} of ${count(total)} pairs kept (${share}) at ${threshold}`;
-  const reason = reasons[chosen] ? chosen : null;
-  const buttons = Object.entries(reasons).map(([value, pairs]) => {
-    const onclick = () => showReport(find, report, value === reason ? null : value);
-    const label = [readable(value), element("b", {}, count(pairs))];
-    return element("button", { value, onclick, ariaPressed: String(value === reason) }, ...label);
-  });
-  find("#reasons").replaceChildren(...buttons);
-  const shown = samples.filter((sample) => !reason || sample.reasons.includes(reason));
-  find("#samples").replaceChildren(...shown.sort((a, b) => (b.score ?? -1) - (a.score ?? -1)).map(sampleRow));
+function setUpDownloads(find, job, settled) {
+  const format = find("#format");
+  offerFormats(format, { except: ["json", "links"] });
+  format.append(new Option("As uploaded", ""));
+  // A TSV that goes back as it came would break in a spreadsheet. Other formats keep more in their own.
+  if (!/\.(tsv|txt)\b/i.test(job.files[0])) format.value = "";
+  for (const part of ["kept", "rejected", "all"]) {
+    find(`[data-part=${part}]`).onclick = async () => {
+      const { threshold } = await settled();
+      await download(jobPath(job.id), { format: format.value, part, threshold });
+    };
+  }
 }
 
-function sampleRow({ source, target, score, accepted, reasons }) {
-  const verdict = accepted ? "kept" : reasons.map(readable).join(", ");
-  return element(
-    "tr",
-    {},
-    ...[source, target].map((text) => element("td", { dir: "auto" }, text)),
-    element("td", {}, score?.toFixed(3) ?? "–"),
-    element("td", {}, element("span", { className: "tag", dataset: { level: accepted ? "sure" : "poor" } }, verdict)),
-  );
+function showReport(find, job, report) {
+  const { threshold, total, accepted, estimated } = report;
+  const share = percent(accepted / (total || 1));
+  find("#kept").textContent = `${count(accepted)} of ${count(total)} pairs kept (${share}) at ${threshold}`;
+  find("#estimated").hidden = !estimated;
+  find("#estimated").textContent =
+    `${count(estimated ?? 0)} of the scores are estimates (≈), as the job ran with “Fast”. ` +
+    `They are sure of their side of ${job.summary.threshold}, and rough at any other threshold.`;
+  showSamples(find, job.summary, report);
 }

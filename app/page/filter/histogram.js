@@ -1,6 +1,6 @@
 // The scores of a filtered corpus as bars.
 
-import { count, element } from "../dom.js";
+import { count, element } from "../common/dom.js";
 
 export function drawHistogram(container, bins, threshold) {
   const tallest = Math.max(...bins.map((bin) => bin.passed_rules + bin.failed_rules), 1);
@@ -18,6 +18,7 @@ export function drawHistogram(container, bins, threshold) {
   });
   const line = element("span", {}, element("b", {}, `threshold ${threshold}`));
   line.style.left = `${(100 * (threshold - lowest)) / (highest - lowest)}%`;
+  line.style.setProperty("--place", line.style.left);
   container.replaceChildren(...bars, line);
 }
 

@@ -1,16 +1,14 @@
 // Every command of the review, with its keys. Those in groups are also the toolbar's buttons.
 
-import { element } from "../dom.js";
-import { merge, moveSentence, setStatus, splitLink, unlink } from "./saving/edits.js";
-import { isForControl, keyName } from "../keys.js";
+import { element } from "../common/dom.js";
+import { isForControl, keyName } from "../common/keys.js";
+import { dismissPassing } from "../common/notices.js";
 import { realign } from "./realign.js";
+import { merge, moveSentence, setStatus, splitLink, unlink } from "./saving/edits.js";
 
 const PAGE_ROWS = 10;
 
-function confirmLink(bench) {
-  bench.edit(setStatus, "confirmed");
-  bench.stepRows(1);
-}
+const confirmLink = (bench) => bench.confirm();
 
 // Label, keys, action, explanation.
 const GROUPS = [
@@ -55,7 +53,7 @@ export function bindCommands(bench, toolbar, signal) {
   const offered = ([, , action]) => action !== realign || bench.session.about.can_realign;
   const groups = GROUPS.map((group) => group.filter(offered));
   const byKey = new Map(Object.entries(MOVES));
-  for (const [, keys, action] of groups.flat()) keys.forEach((key) => byKey.set(key, action));
+  for (const [, keys, action] of groups.flat()) for (const key of keys) byKey.set(key, action);
 
   const button = ([label, keys, action, title]) => {
     const onclick = () => {
@@ -74,6 +72,7 @@ export function bindCommands(bench, toolbar, signal) {
     const action = byKey.get(keyName(event));
     if (!action) return;
     event.preventDefault();
+    dismissPassing();
     // An Enter that is held a moment too long in the editor must not confirm the link.
     if (!(event.repeat && action === confirmLink)) action(bench);
   };
@@ -82,15 +81,26 @@ export function bindCommands(bench, toolbar, signal) {
 
 export function bindMouse(bench) {
   const { table } = bench;
-  table.container.onmousedown = ({ target, button }) => {
+  table.container.onmousedown = ({ target, button, detail: clicks }) => {
     const place = !button && !target.closest(".editor") && table.placeOf(target);
     if (!place) return;
     bench.editor.commit();
     bench.goTo({ ...place, side: place.side ?? bench.cursor.side }, null);
-    if (!place.side) bench.edit(setStatus, bench.rows[place.row].status === "confirmed" ? "auto" : "confirmed");
+    // The second click of a double click would take back what the first did.
+    if (!place.side && clicks < 2)
+      bench.edit(setStatus, bench.rows[place.row].status === "confirmed" ? "auto" : "confirmed");
   };
   table.container.ondblclick = ({ target }) => {
-    // A double click selects a word, and the editor opens with the cursor before it.
-    if (target.closest("p")) bench.editText(getSelection().anchorOffset);
+    const sentence = target.closest("p");
+    if (sentence) bench.editText(selectionStartIn(sentence));
   };
+}
+
+/** A double click selects a word, and the editor opens with the cursor before it. Marks part the text's nodes. */
+function selectionStartIn(sentence) {
+  const { anchorNode, anchorOffset } = getSelection();
+  const before = new Range();
+  before.selectNodeContents(sentence);
+  if (sentence.contains(anchorNode)) before.setEnd(anchorNode, anchorOffset);
+  return before.toString().length;
 }

@@ -1,7 +1,7 @@
 // Typing in a sentence, in its place. Only the user closes the editor: by a key, or by a click elsewhere.
 
-import { element } from "../dom.js";
-import { keyName } from "../keys.js";
+import { element } from "../common/dom.js";
+import { keyName } from "../common/keys.js";
 
 export class Editor {
   #open = null;

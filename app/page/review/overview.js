@@ -13,7 +13,7 @@ export class Overview {
     const style = getComputedStyle(container);
     // `color` resolves the light or the dark theme's value, which a canvas cannot.
     this.colours = PAINTED.map((name) => {
-      container.style.color = `var(--${name})`;
+      container.style.color = `var(--${name === "doubtful" ? "amber" : name})`;
       return style.color;
     });
     container.onclick = ({ clientY }) => {

@@ -1,8 +1,8 @@
 // Asking the server to align again around the user's changes. Its answer is an edit like any other.
 
-import { api } from "../api.js";
-import { plural } from "../dom.js";
-import { dismiss, hint, notify } from "../notices.js";
+import { api } from "../common/api.js";
+import { plural } from "../common/dom.js";
+import { dismiss, hint, notify } from "../common/notices.js";
 
 const running = new Set();
 

@@ -1,28 +1,35 @@
 // The screen on which an alignment is corrected.
 
+import { jobPath, Problem } from "../common/api.js";
+import { count, element, loadStyles, loadTemplate, plural, showScreen } from "../common/dom.js";
+import { download, offerFormats } from "../common/download.js";
+import { language } from "../common/languages.js";
+import { hint } from "../common/notices.js";
+import { warnings } from "../common/parts.js";
+import { againAddress, jobTitle } from "../jobs/status.js";
+import { nextSteps } from "../next/next.js";
 import { bindCommands, bindMouse } from "./commands.js";
-import { count, element, plural, showScreen } from "../dom.js";
-import { CORPUS_FORMATS, download, offerFormats } from "../download.js";
-import { jobTitle } from "../jobs.js";
-import { language } from "../languages.js";
 import { isDoubtful } from "./levels.js";
 import { Overview } from "./overview.js";
 import { openSession } from "./saving/sessions.js";
 import { Table } from "./table.js";
 import { Workbench } from "./workbench.js";
 
-export async function showReview(job, signal) {
-  const session = await openSession(job.id);
+const [newScreen] = await Promise.all([loadTemplate(import.meta), loadStyles(import.meta)]);
+
+export async function showResult(job, signal) {
+  const session = await openSession(job.id, jobTitle(job));
   if (signal.aborted) return;
-  const find = showScreen("review", jobTitle(job));
-  const { source_lang, target_lang, warnings } = session.about;
+  const find = showScreen(newScreen(), jobTitle(job));
+  const { source_lang, target_lang } = session.about;
   const [source, target] = [source_lang, target_lang].map(language);
   find("h1").textContent = jobTitle(job);
   find(".columns :first-child").textContent = source.name;
   find(".columns :last-child").textContent = target.name;
-  find("#toolbar").before(...warnings.map((text) => element("p", { className: "warning" }, text)));
-  setUpExport(find, job, session);
-  if (!session.rows.length) return find("#rows").append(element("p", { className: "warning" }, "No pairs."));
+  find("#toolbar").before(...warnings(session.about.warnings, againAddress(job)));
+  setUpUses(find, job, session);
+  if (!session.rows.length)
+    return find("#rows").replaceWith(element("p", { className: "empty" }, "No pairs were found."));
 
   const table = new Table(find("#rows"), { source: source.attributes, target: target.attributes });
   const overview = new Overview(find("#overview"), (row) => bench.goTo({ row, index: 0 }, "center"));
@@ -30,6 +37,7 @@ export async function showReview(job, signal) {
   const bench = new Workbench(session, table, ({ row }) => overview.point(row));
   const leave = () => {
     bench.editor.commit();
+    bench.pick(null);
     localStorage.setItem(place, bench.cursor.row);
   };
   signal.addEventListener("abort", leave);
@@ -73,12 +81,23 @@ function follow(bench, overview, find, signal) {
   showState();
 }
 
-function setUpExport(find, job, session) {
-  offerFormats(find("#format"), { ...CORPUS_FORMATS, json: "JSON", links: "Sentence numbers" });
+/** Exporting, and the next steps. */
+function setUpUses(find, job, session) {
+  // The server's rows are what gets used, so they must be those on screen.
+  async function settle() {
+    find("#rows")?.focus({ preventScroll: true });
+    const hasOthers = await session.catchUp();
+    if (session.pending.length) throw new Problem({ message: "Your edits have to be saved first." });
+    if (hasOthers) hint("Another tab has edited this job. Its edits are now shown, and included.");
+  }
+
+  const format = find("#format");
+  offerFormats(format);
+  format.value = localStorage.getItem("format") ?? format.value;
+  format.onchange = () => localStorage.setItem("format", format.value);
   find("#export").onclick = async () => {
-    find("#rows").focus({ preventScroll: true });
-    await session.save();
-    if (session.pending.length) throw new Error("Not exported: the file would lack your unsaved edits.");
-    await download(job, { format: find("#format").value });
+    await settle();
+    await download(jobPath(job.id), { format: format.value });
   };
+  find("#uses").append(...nextSteps(job, settle));
 }

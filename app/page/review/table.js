@@ -1,12 +1,12 @@
 // The rows on screen. All are in the document, so that the browser's own search finds them; they stand in
 // blocks, and the style sheet has the browser skip the blocks that are out of sight.
 
-import { element, percent } from "../dom.js";
-import { level } from "./levels.js";
-import { objections } from "./objections.js";
+import { element, percent } from "../common/dom.js";
+import { inWords, marked } from "../common/reasons.js";
+import { isDoubtful, level, objections } from "./levels.js";
+import { SIDES } from "./saving/edits.js";
 
 const BLOCK_ROWS = 10;
-const SIDES = ["source", "target"];
 
 export class Table {
   #lines = [];
@@ -29,7 +29,8 @@ export class Table {
     const [line, { top }] = [kept.closest(".row"), kept.getBoundingClientRect()];
     this.#blocks(rows);
     const fresh = this.#lines[place.row];
-    const sentence = this.sentenceAt(place) ?? fresh.querySelector(`.${place.side}`).appendChild(element("p", { hidden: true }));
+    const sentence =
+      this.sentenceAt(place) ?? fresh.querySelector(`.${place.side}`).appendChild(element("p", { hidden: true }));
     for (let old = kept, twin = sentence; old !== this.container; old = old.parentNode, twin = twin.parentNode) {
       takeSiblings(old, twin);
     }
@@ -85,14 +86,27 @@ export class Table {
   }
 
   #line(row) {
-    const [source, target] = SIDES.map((side) => this.#cell(row[side], side));
-    return element("div", { className: "row", role: "row", dataset: { level: level(row) } }, source, gauge(row), target);
+    const [source, target] = SIDES.map((side) => this.#cell(row, side));
+    return element(
+      "div",
+      { className: "row", role: "row", dataset: { level: level(row) } },
+      source,
+      gauge(row),
+      target,
+    );
   }
 
-  #cell(sentences, side) {
-    const parts = sentences.map(({ id, text }) => {
+  #cell(row, side) {
+    // The places of the evidence do not hold in a corrected text.
+    const evidence = (isDoubtful(row) && !row.corrected && row.scores?.evidence) || [];
+    const parts = row[side].map(({ id, text }, index) => {
       const dataset = { number: id === null ? "+" : id + 1 };
-      return element("p", { ...this.languages[side], className: text ? "" : "deleted", dataset }, text);
+      const spans = evidence.filter((span) => span.side === side && span.sentence === index);
+      return element(
+        "p",
+        { ...this.languages[side], className: text ? "" : "deleted", dataset },
+        ...marked(text, spans),
+      );
     });
     if (!parts.length) parts.push(element("p", { className: "missing" }));
     return element("div", { className: side, role: "cell" }, ...parts);
@@ -109,8 +123,11 @@ function takeSiblings(node, twin) {
 function gauge(row) {
   const { status, confidence, scores, corrected } = row;
   const label = status !== "auto" ? status : confidence === null ? "open" : percent(confidence);
-  const score = corrected || scores?.score == null ? "" : `Score ${scores.score.toFixed(2)}. `;
-  const notes = objections(row).map((words) => element("small", { className: "objection" }, words));
+  const score =
+    corrected || scores?.score == null
+      ? ""
+      : `${scores.estimated ? "Estimated score" : "Score"} ${scores.score.toFixed(2)}. `;
+  const notes = objections(row).map((reason) => element("small", { className: "objection" }, inWords(reason)));
   if (corrected && status === "auto") notes.push(element("small", {}, "text corrected"));
   const title = `${score}Click to confirm or release`;
   return element("div", { className: "gauge", role: "cell", title }, element("span", {}, label), ...notes);

@@ -1,10 +1,11 @@
 // The cursor over a review's rows, and what can be done at it.
 
+import { dismiss, hint, notify } from "../common/notices.js";
 import { bookmark, placeNow, typedAt } from "./bookmarks.js";
 import { Editor } from "./editor.js";
-import { linkSentences, otherSide } from "./saving/edits.js";
 import { isDoubtful } from "./levels.js";
-import { hint } from "../notices.js";
+import { linkSentences, otherSide, setStatus } from "./saving/edits.js";
+import { inverse } from "./saving/splices.js";
 
 const clamp = (value, length) => Math.max(Math.min(value, length - 1), 0);
 
@@ -14,6 +15,7 @@ export class Workbench {
   #picked = null;
   #atCursor = null;
   #atEditor = null;
+  #hasJustConfirmed = false;
 
   constructor(session, table, onMove) {
     Object.assign(this, { session, table, onMove });
@@ -31,12 +33,15 @@ export class Workbench {
     this.#atCursor = bookmark(this.rows, this.cursor);
     this.table.mark("cursor", this.cursor);
     if (block) this.table.reveal(this.cursor, block);
+    this.#hasJustConfirmed = false;
     this.onMove(this.cursor);
   }
 
   /** Keeps the cursor on its sentence after rows have changed around it. The view stays still during typing. */
   refind(block) {
+    const hadJustConfirmed = this.#hasJustConfirmed;
     this.goTo(this.#atCursor ? placeNow(this.rows, this.#atCursor) : {}, this.editor.isOpen ? null : block);
+    this.#hasJustConfirmed = hadJustConfirmed;
   }
 
   /** Shows all rows afresh. An open editor stays open, on its sentence. */
@@ -57,10 +62,16 @@ export class Workbench {
     this.goTo({ row: this.cursor.row + step, index: 0 });
   }
 
-  /** Goes round the end of the text. */
+  confirm() {
+    this.edit(setStatus, "confirmed");
+    this.stepRows(1);
+    this.#hasJustConfirmed = true;
+  }
+
+  /** Goes round the end of the text. The link that confirming has stepped to is not passed over. */
   stepDoubtful(step) {
     const { length } = this.rows;
-    for (let distance = 1; distance <= length; distance++) {
+    for (let distance = this.#hasJustConfirmed && step > 0 ? 0 : 1; distance <= length; distance++) {
       const row = (this.cursor.row + step * distance + length) % length;
       if (isDoubtful(this.rows[row])) return this.goTo({ row, index: 0 }, "center");
     }
@@ -74,10 +85,10 @@ export class Workbench {
 
   /** `direction` is "undo" or "redo". */
   travel(direction) {
-    const hadAny = (direction === "undo" ? this.session.done : this.session.undone).length;
-    const edit = this.session[direction]();
-    if (edit) this.goTo({ row: edit[0].start, index: 0 });
-    else hint(hadAny ? "Those links have since been changed elsewhere." : `Nothing to ${direction}.`);
+    const last = (direction === "undo" ? this.session.done : this.session.undone).at(-1);
+    if (!last) return hint(`Nothing to ${direction}.`);
+    if (direction === "undo" && this.session.isShared(last)) return this.#askBeforeUndoing();
+    this.#showTravelled(this.session[direction]());
   }
 
   editText(caret) {
@@ -97,12 +108,29 @@ export class Workbench {
     if (this.#picked?.side === otherSide(side)) return this.edit(linkSentences, this.#picked);
     this.pick(this.cursor);
     this.goTo({ side: otherSide(side) });
-    hint("Go to its counterpart and press L again. Escape cancels.");
+    notify("picked", "Go to its counterpart and press L again. Escape cancels.");
   }
 
   pick(place) {
     this.#picked = place;
     this.table.mark("picked", place);
+    dismiss("picked");
+  }
+
+  /** The edit leaves the history, so that undoing again goes on to the one before it. */
+  #askBeforeUndoing() {
+    const edit = this.session.done.pop();
+    const undo = () => {
+      dismiss("shared");
+      this.#showTravelled(this.session.perform(inverse(edit)));
+    };
+    const text = "Not undone: this change was saved already, perhaps by another tab.";
+    notify("shared", text, { isPassing: true, actions: { "Undo it anyway": undo } });
+  }
+
+  #showTravelled(edit) {
+    if (edit) this.goTo({ row: edit[0].start, index: 0 });
+    else hint("Those links have since been changed elsewhere.");
   }
 
   #saveText(texts) {

@@ -3,12 +3,13 @@
 
 const LONGEST_DRIFT = 50; // rows between two linked sentences; further apart, a passage was moved
 
+export const SIDES = ["source", "target"];
 export const otherSide = (side) => (side === "source" ? "target" : "source");
 
-const isEmpty = (row) => !row.source.length && !row.target.length;
+export const isEmpty = (row) => !row.source.length && !row.target.length;
 const letters = (sentences) => sentences.reduce((sum, { text }) => sum + text.length, 0);
 
-function newRow({ source, target }, status = "edited") {
+export function newRow({ source, target }, status = "edited") {
   return { source, target, status, confidence: null, scores: null, settled: false };
 }
 
@@ -104,10 +105,10 @@ export function linkSentences(rows, cursor, picked) {
  */
 export function setText(rows, cursor, texts) {
   const row = rows[cursor.row];
-  const { id = null, text: old = "" } = row[cursor.side][cursor.index] ?? {};
+  const old = row[cursor.side][cursor.index] ?? { id: null, text: "" };
   const parts = texts.map((text) => text.trim()).filter(Boolean);
-  if (parts.length < 2 && (parts[0] ?? "") === old.trim()) return;
-  const sentences = (parts.length ? parts : [""]).map((text) => ({ id, text }));
+  if (parts.length < 2 && (parts[0] ?? "") === old.text.trim()) return;
+  const sentences = (parts.length ? parts : [""]).map((text) => ({ ...old, text }));
   const side = row[cursor.side].toSpliced(cursor.index, 1, ...sentences);
   const changed = row[cursor.side].length
     ? { ...row, [cursor.side]: side, corrected: true, settled: false }

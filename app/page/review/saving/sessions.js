@@ -1,50 +1,37 @@
 // The reviews opened in this tab. Each goes on saving, and reporting trouble, after its screen is left.
 
-import { element, plural } from "../../dom.js";
-import { dismiss, notify } from "../../notices.js";
+import { plural } from "../../common/dom.js";
+import { hint } from "../../common/notices.js";
 import { Session } from "./session.js";
+import { showTrouble } from "./trouble.js";
+import { takeUnsaved } from "./unsaved.js";
 
 const sessions = new Map();
 
-export async function openSession(jobId) {
-  if (!sessions.has(jobId)) sessions.set(jobId, watched(new Session(jobId)));
-  const session = sessions.get(jobId);
+export async function openSession(jobId, title) {
+  const session = sessionOf(jobId, title);
   await session.refresh();
   if (!session.about) throw session.failure;
   return session;
 }
 
-function watched(session) {
-  let refusedShown = 0;
-  session.addEventListener("state", () => {
-    showFailure(session);
-    if (session.refused.length !== refusedShown) showRefused(session);
-    refusedShown = session.refused.length;
+/** Saves the edits that closed tabs have left, whichever screen is shown. */
+export function resumeUnsaved() {
+  takeUnsaved(async (jobId, left) => {
+    const session = sessionOf(jobId, left.title ?? "a review");
+    await session.adopt(left);
+    if (!left.pending.length || session.pending.length || session.refused.length) return;
+    hint(`Saved ${plural(left.pending.length, "edit")} that a closed tab had left, in ${session.title}.`);
   });
-  return session;
 }
 
-function showFailure(session) {
-  const name = `failure ${session.jobId}`;
-  if (!session.failure || !session.pending.length) return dismiss(name);
-  const text = `${plural(session.pending.length, "edit")} not saved yet, and kept in this browser.`;
-  const actions = { "Try now": () => session.save() };
-  notify(name, `${text} ${session.failure.message}`, { kind: "error", actions });
-}
-
-function showRefused(session) {
-  const name = `refused ${session.jobId}`;
-  if (!session.refused.length) return dismiss(name);
-  const isOwn = (row) => row.status !== "auto" || row.corrected;
-  const rows = session.refused.flat().flatMap(({ inserted }) => inserted.filter(isOwn));
-  const cell = (side) => element("td", { dir: "auto" }, side.map(({ text }) => text).join(" "));
-  const content = element(
-    "div",
-    {},
-    `${plural(session.refused.length, "edit")} could not be applied, most likely as another tab changed those links. Yours:`,
-    element("table", {}, ...rows.map((row) => element("tr", {}, cell(row.source), cell(row.target)))),
-  );
-  notify(name, content, { kind: "error", actions: { "Discard mine": () => session.dismissRefused() } });
+function sessionOf(jobId, title) {
+  if (!sessions.has(jobId)) {
+    const session = new Session(jobId, title);
+    session.addEventListener("state", () => showTrouble(session));
+    sessions.set(jobId, session);
+  }
+  return sessions.get(jobId);
 }
 
 addEventListener("beforeunload", (event) => {

@@ -25,6 +25,7 @@ export function locate(rows, edit) {
   return found.every(({ start }, n) => start >= ends[n]) ? found : null;
 }
 
-function content({ source, target, status }) {
+/** What two rows must share to count as the same. */
+export function content({ source, target, status }) {
   return JSON.stringify([status, ...[source, target].map((side) => side.map(({ id, text }) => [id, text]))]);
 }

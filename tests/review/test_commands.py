@@ -1,5 +1,6 @@
-"""The page in a browser, against the real server."""
+"""The review screen's commands."""
 
+import io
 import json
 from pathlib import Path
 from tempfile import TemporaryDirectory
@@ -7,47 +8,13 @@ from tempfile import TemporaryDirectory
 from aligner.app.reply import Reply
 from hypothesis import HealthCheck, given, settings
 from hypothesis import strategies as st
+from openpyxl import load_workbook
 from playwright.sync_api import expect
 from pydantic import TypeAdapter
-from translate.storage.tmx import tmxfile
 
 from aligner.review.rows import Splice
 from aligner.review.store import load_rows, reviewed_alignment, save_edit
-from tests.review.driving import AS_ALIGNED, LETTERS, press, retype, saved, shown
-
-EXAMPLES = Path(__file__).parents[2] / "examples"
-
-
-def downloaded(page, button):
-    with page.expect_download() as download:
-        page.get_by_role("button", name=button, exact=True).click()
-    return download.value.path().read_bytes()
-
-
-def test_upload_correct_reload_export_with_a_key(open_tab, client):
-    page = open_tab(knows_key=False)
-    for key in ("wrong", client.headers["X-API-Key"]):
-        page.get_by_label("API key").fill(key)
-        press(page, "Enter")
-        if key == "wrong":
-            expect(page.get_by_text("That key was refused.")).to_be_visible()
-    page.get_by_label("Source file").set_input_files(sorted(EXAMPLES.glob("lighthouse.*.txt")))
-    page.get_by_role("button", name="Align", exact=True).click()
-
-    page.get_by_text("Seven fishing boats").click()
-    press(page, "m ArrowRight")
-    retype(page, "那天夜里，七条渔船回到了港口。")
-    corrected = saved(page, client)
-    page.reload()
-    page.wait_for_selector(".cursor")
-    assert shown(page) == corrected
-
-    units = {unit.source: unit.target for unit in tmxfile.parsestring(downloaded(page, "Export")).units}
-    [source] = [
-        text for text in units if text.startswith('Seven fishing boats found the harbour that night. "Were')
-    ]
-    assert units[source].startswith("那天夜里，七条渔船回到了港口。“您当时害怕吗？”")
-    assert units["The Lighthouse Keeper"] == "灯塔看守人"
+from tests.review.driving import AS_ALIGNED, LETTERS, click, download, press, retype, saved, shown
 
 
 def test_every_key_and_button(open_tab, new_job, client):
@@ -113,44 +80,6 @@ def test_one_link_and_realigning_mend_a_drift(open_tab, new_job, client):
     assert saved(page, client) == before
 
 
-def test_two_tabs_keep_each_others_edits(open_tab, new_job, client):
-    job = new_job(LETTERS)
-    one, other = open_tab(job), open_tab(job)
-    press(one, "m")
-    saved(one, client)
-    press(other, "End")
-    retype(other, "second")
-    assert saved(other, client) == shown(other) == "A,B,C:a,b,c D:d second:e"
-    expect(other.locator(".cursor")).to_have_text("second")
-
-    press(one, "End")
-    retype(one, "too late")
-    expect(one.get_by_role("alert")).to_contain_text("too late")
-    assert saved(one, client) == shown(one) == "A,B,C:a,b,c D:d second:e"
-    one.reload()
-    expect(one.get_by_role("alert")).to_contain_text("too late")
-
-
-def test_a_failed_save_shows_and_loses_nothing(open_tab, new_job, client):
-    job = new_job(LETTERS)
-    page = open_tab(job)
-    page.route("**/edits", lambda route: route.abort())
-    retype(page, "kept")
-    press(page, "m")
-    expect(page.locator("#saved")).to_have_text("Not saved")
-    expect(page.get_by_role("alert")).to_contain_text("2 edits not saved")
-    page.close()
-
-    page = open_tab(job)
-    assert saved(page, client) == shown(page) == "kept,B,C:a,b,c D:d E:e"
-    # The server takes this one, and its reply is lost.
-    page.route("**/edits", lambda route: (route.fetch(), route.abort()), times=1)
-    press(page, "m")
-    page.get_by_role("button", name="Try now").click()
-    assert saved(page, client) == shown(page) == "kept,B,C,D:a,b,c,d E:e"
-    expect(page.get_by_role("alert")).to_have_count(0)
-
-
 def test_text_stays_text_and_runs_its_own_way(open_tab, new_job):
     markup = "<img src=x onerror=alert(1)><script>alert(2)</script>"
     page = open_tab(new_job([([markup], ["GPS لا يعمل هنا."], 0.5)], kind="mine", target_lang="ar"))
@@ -159,64 +88,72 @@ def test_text_stays_text_and_runs_its_own_way(open_tab, new_job):
     expect(page.get_by_role("button", name="Realign")).to_have_count(0)
 
 
-def test_a_dropped_corpus_is_cut_at_the_slider_and_deleted(open_tab):
-    good, unrelated = (
-        "The library opens at nine.\t图书馆九点开门。",
-        "My brother repairs bicycles.\t这家餐厅的鱼很新鲜。",
-    )
-    page = open_tab()
-    page.get_by_label("Filter a corpus").check()
-    files = page.evaluate_handle(
-        "(text) => { const d = new DataTransfer(); d.items.add(new File([text], '<b>.tsv')); return d }",
-        f"{good}\n{unrelated}\nTake 20 mg daily.\t每天服用50毫克。\n",
-    )
-    page.dispatch_event("body", "drop", {"dataTransfer": files})
-    page.get_by_role("button", name="Filter", exact=True).click()
-    expect(page.locator("#kept")).to_contain_text("1 of 3 pairs kept")
-    assert downloaded(page, "Download kept").decode().splitlines() == [good]
-    page.get_by_role("button", name="numbers").click()
-    expect(page.locator("#samples td:first-child")).to_have_text(["Take 20 mg daily."])
-
-    page.get_by_label("Threshold", exact=True).fill("1.7")
-    expect(page.locator("#kept")).to_contain_text("0 of 3 pairs kept")
-    assert good in downloaded(page, "Rejected").decode()
-
-    page.get_by_role("link", name="Jobs").click()
-    page.on("dialog", lambda dialog: dialog.accept())
-    item = page.get_by_role("listitem").filter(has_text="<b>.tsv")
-    item.get_by_role("button", name="Delete").click()
-    expect(item).to_have_count(0)
+def test_next_does_not_pass_over_the_link_that_confirming_stepped_to(open_tab, new_job):
+    page = open_tab(new_job([([text], [text.lower()], 0.99 if text in "AD" else 0.5) for text in "ABCDE"]))
+    for keys, place in [("n", "B"), ("Enter n", "C"), ("n", "E"), ("p Enter n", "E")]:
+        press(page, keys)
+        expect(page.locator(".cursor")).to_have_text(place)
 
 
-def test_a_job_is_cancelled(open_tab):
-    page = open_tab()
-    text = "\n".join(f"Room {number} is on the left." for number in range(20_000)).encode()
-    files = [{"name": name, "mimeType": "text/plain", "buffer": text} for name in ("a.txt", "b.txt")]
-    page.get_by_label("Source file").set_input_files(files)
-    page.get_by_role("button", name="Align", exact=True).click()
-    page.wait_for_url("**/jobs/*")
-    page.get_by_role("button", name="Cancel").click()
-    expect(page.locator(".state")).to_have_text("cancelled")
+def test_a_double_click_does_not_release_an_edited_link(open_tab, new_job):
+    page = open_tab(new_job(LETTERS))
+    press(page, "m")
+    page.locator(".gauge").first.dblclick()
+    expect(page.locator(".gauge").first).to_have_text("confirmed")
 
 
-def test_translated_segments_say_where_they_came_from(open_tab, client):
-    pairs = [
-        {"source": "The house is small.", "target": "Das Haus ist klein."},
-        {"source": "The last ferry leaves at seven.", "target": "Die letzte Fähre fährt um sieben."},
+def test_messages_go_once_they_are_stale(open_tab, new_job):
+    page = open_tab(new_job(LETTERS))
+    notices = page.locator("#notices")
+    for keys, message in [
+        ("Control+z", "Nothing to undo"),
+        ("l", "its counterpart"),
+        ("ArrowDown", "its counterpart"),
+    ]:
+        press(page, keys)
+        assert notices.locator(".notice").count() == 1
+        assert message in notices.inner_text()
+    press(page, "l")
+    assert not notices.inner_text()
+    page.route("**/download*", lambda route: route.abort(), times=1)
+    click(page, "Export")
+    expect(notices).to_contain_text("cannot be reached")
+    download(page, "Export")
+    expect(notices).not_to_contain_text("cannot be reached")
+
+
+def test_an_export_keeps_the_documents_name_and_is_for_people_first(open_tab, new_job):
+    dialogue = [(['"Stop', "there."], ["停。"], 0.99), (['Go on."'], ["走。"], 0.99)]
+    page = open_tab(new_job(dialogue, names=("Manual v2.1 final.docx", "手册.docx")))
+    name, content = download(page, "Export")
+    assert name == "Manual v2.1 final.aligned.xlsx"
+    assert [row[0] for row in load_workbook(io.BytesIO(content)).active.values][1:] == [
+        '"Stop there.',
+        'Go on."',
     ]
-    memory = {"source_lang": "en", "target_lang": "de", "pairs": pairs}
-    client.post("/memories/house/pairs", json=memory).raise_for_status()
-    page = open_tab()
-    page.get_by_role("link", name="Translate").click()
-    page.locator("[name=source_lang]").fill("en")
-    page.locator("[name=target_lang]").fill("de")
-    page.locator("[name=model]").select_option("t5-small")
-    page.get_by_label("Text to translate").fill("The house is small. The last ferry leaves at ten.")
-    press(page, "Control+Enter")
-    expect(page.locator("#segments .tag")).to_have_text(["memory", "model t5-small"])
-    match = page.locator(".match").last
-    expect(match).to_contain_text(pairs[1]["target"])
-    expect(match).to_contain_text("% match in house")
+    expect(page.locator("option[value=tsv]")).to_contain_text("for scripts")
+
+
+def test_evidence_is_marked_by_code_points_until_its_text_changes(open_tab, new_job, client):
+    job = new_job([(["First.", "😀𠀀 Take 20 mg."], ["服用50毫克。"], 0.99, "numbers")])
+    [row] = client.get(f"/jobs/{job}/review").json()["rows"]
+    spans = [
+        ("source", 1, 3, 13, "unmatched"),
+        ("source", 1, 8, 10, "numbers"),
+        ("target", 0, 2, 4, "numbers"),
+    ]
+    row["scores"]["evidence"] = [
+        dict(zip(("side", "sentence", "start", "end", "reason"), span, strict=True)) for span in spans
+    ]
+    edit = {"revision": 0, "splices": [{"start": 0, "count": 1, "rows": [row]}]}
+    client.post(f"/jobs/{job}/review/edits", json=edit).raise_for_status()
+    page = open_tab(job)
+    expect(page.locator("#rows mark")).to_have_text(["Take", "20", "mg", "50"])
+    page.locator("mark", has_text="20").dblclick()
+    page.keyboard.type("1")
+    press(page, "Enter")
+    assert saved(page, client) == "First.,😀𠀀 Take 120 mg.:服用50毫克。"
+    expect(page.locator("#rows mark")).to_have_count(0)
 
 
 _PLAY = """async ([json, steps]) => {
@@ -248,8 +185,7 @@ _PLACES = st.tuples(st.integers(0, 7), st.sampled_from(["source", "target"]), st
 
 
 def test_every_sentence_stays_in_one_link_whatever_the_edits(open_tab, write_alignment):
-    page = open_tab()
-    page.goto("/#/translate")
+    page = open_tab(at="translate")
 
     @settings(max_examples=50, deadline=None, derandomize=True, suppress_health_check=[HealthCheck.too_slow])
     @given(

@@ -1,0 +1,33 @@
+// The server's messages name a request's fields, in backticks or before a colon. The page calls them by their labels.
+
+const LABELS = {
+  base: "Start from",
+  columns: "Columns",
+  encoding: "Encoding",
+  epochs: "Passes over the pairs",
+  fast: "Fast",
+  glossary: "Glossary",
+  include_rejected: "Include rejected pairs",
+  input_format: "File format",
+  lines: "One sentence a line",
+  model: "Model",
+  name: "Name",
+  overwrite: "Replace a model of this name",
+  repair: "Repair broken text",
+  source_lang: "Source language",
+  target_lang: "Target language",
+  threshold: "Threshold",
+};
+
+export function inPageWords(message) {
+  const label = (field) => Object.hasOwn(LABELS, field) && `“${LABELS[field]}”`;
+  const labelled = message
+    .replace(/(give )?`(\w+)`/g, (whole, verb, field) =>
+      label(field) ? `${verb ? "use " : ""}${label(field)}` : whole,
+    )
+    .replace(/(?<=^|; )(?:body\.)?(\w+)(?=: )/g, (whole, field) => label(field) || whole);
+  // A message that starts with a file's name, or a model's, keeps its spelling.
+  return labelled.replace(/^[a-z]+ /, (word) => word[0].toUpperCase() + word.slice(1));
+}
+
+export const fieldsNamedIn = (message) => Object.keys(LABELS).filter((field) => message.includes(`\`${field}\``));

@@ -1,0 +1,44 @@
+// One job: its progress while it runs, and then the screen of its result.
+
+import { api, jobPath } from "../common/api.js";
+import { loadTemplate, showScreen } from "../common/dom.js";
+import { aboutJob, againAddress, cancel, isActive, jobTitle, poll, problemOf, showProgress } from "./status.js";
+
+// Each module has `showResult(job, signal)`.
+const RESULTS = {
+  align: "../review/review.js",
+  mine: "../review/review.js",
+  filter: "../filter/filter.js",
+  finetune: "../models/card.js",
+  translate: "../translate/translated.js",
+};
+
+export async function show({ name, signal }) {
+  let job = await api(jobPath(name));
+  if (job.status !== "done") job = await follow(job, signal);
+  if (job?.status !== "done") return;
+  const { showResult } = await import(RESULTS[job.kind]);
+  if (!signal.aborted) await showResult(job, signal);
+}
+
+/** Gives the job once it has ended, or nothing if the user leaves first. */
+async function follow(started, signal) {
+  const [newScreen, { curveCard }] = await Promise.all([loadTemplate(import.meta), import("../models/curve.js")]);
+  if (signal.aborted) return;
+  const find = showScreen(newScreen(), jobTitle(started));
+  find("h1").textContent = jobTitle(started);
+  find("hgroup p").textContent = aboutJob(started);
+  find("#cancel").onclick = () => cancel(started);
+  find("#again").href = againAddress(started);
+  const showJob = (job) => {
+    if (job.status === "done") return true;
+    showProgress(find("#running"), job);
+    find("#running").hidden = !isActive(job);
+    find("#curve").hidden = !job.curve?.length;
+    if (job.curve?.length) find("#curve").replaceChildren(curveCard(job.curve));
+    find("#ended").hidden = isActive(job);
+    if (!isActive(job)) find(".problem").textContent = problemOf(job)?.message ?? "The job was cancelled.";
+    return !isActive(job);
+  };
+  return showJob(started) ? started : poll(jobPath(started.id), signal, 400, showJob);
+}

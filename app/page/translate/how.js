@@ -1,0 +1,9 @@
+// How a text or a file was translated, in words.
+
+import { language } from "../common/languages.js";
+
+export function howTranslated({ source_lang, target_lang, model, via }, isDetected) {
+  const from = `${language(source_lang).name}${isDetected ? " (detected)" : ""}`;
+  const through = via ? ` through ${language(via).name}` : "";
+  return `From ${from} to ${language(target_lang).name}${through}, ${model ? `with the model ${model}` : "with no model"}.`;
+}

@@ -1,0 +1,30 @@
+// The result of translating a file.
+
+import { jobPath } from "../common/api.js";
+import { count, element, loadTemplate, plural, showScreen } from "../common/dom.js";
+import { download } from "../common/download.js";
+import { language } from "../common/languages.js";
+import { warnings } from "../common/parts.js";
+import { aboutJob, againAddress, jobTitle } from "../jobs/status.js";
+import { howTranslated } from "./how.js";
+
+const newScreen = await loadTemplate(import.meta);
+
+export function showResult(job) {
+  const { summary } = job;
+  const { segments, untranslated, untranslated_samples: samples } = summary;
+  const find = showScreen(newScreen(), jobTitle(job));
+  find("h1").textContent = jobTitle(job);
+  find("header p").textContent = aboutJob(job);
+  find("header").after(...warnings(summary.warnings));
+  find("#outcome").textContent = untranslated
+    ? `${plural(segments, "segment")}, with ${count(untranslated)} left untranslated.`
+    : `Translated ${plural(segments, "segment")}.`;
+  find("#how").textContent = howTranslated(summary, summary.source_lang_detected);
+  find("#again").href = againAddress(job);
+  find("#download").onclick = () => download(jobPath(job.id));
+  find("#left").hidden = !untranslated;
+  const which = samples.length < untranslated ? `These are the first ${samples.length}. ` : "";
+  find("#left p").textContent = `${which}They stand in the file wholly or partly as they were.`;
+  find("#left ul").append(...samples.map((text) => element("li", language(summary.source_lang).attributes, text)));
+}
