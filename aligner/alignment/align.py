@@ -4,6 +4,7 @@ from collections.abc import Iterable, Sequence
 from contextlib import nullcontext
 from dataclasses import replace
 from functools import partial, update_wrapper
+from math import inf
 from pathlib import Path
 from typing import Unpack
 
@@ -17,6 +18,7 @@ from aligner.alignment.mining.candidates import (
     BY_WORDS,
     likely_pairs,
     mined_candidates,
+    short_and_long,
     words_suffice,
 )
 from aligner.alignment.mining.vectors import sentence_vectors, word_vectors
@@ -106,8 +108,10 @@ def _mined(
     most, encoder = min(map(len, filled)), load_encoder(judge.encoder)
     if judge.criteria.fast:
         candidates = mined_candidates(filled, partial(word_vectors, encoder, progress), judge, BY_WORDS)
-        judged = _judged(candidates.found, documents, judge, progress)
-        pairs = likely_pairs(judged, candidates, most, is_gloss)
+        short, long = short_and_long(candidates.found, filled[0])
+        exact = replace(judge, min_sureness=inf)
+        judged = _judged(short, documents, exact, progress) + _judged(long, documents, judge, progress)
+        pairs = likely_pairs(sorted(judged, key=lambda pair: pair.link), candidates, most, is_gloss)
         if words_suffice(pairs, candidates):
             return pairs
     size = sum(len(text.encode(errors="replace")) for side in filled for text in side.values())

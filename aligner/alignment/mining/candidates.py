@@ -22,6 +22,7 @@ from aligner.text.measures import text_length
 _NEIGHBOURS, _RIVALS = 8, 4
 _MAX_LENGTH_RATIO, _LENGTH_SLACK = 2.5, 15
 _MIN_MARGIN = 1.0
+_SHORT_LENGTH = 50
 # The word vectors of mined pairs have a cosine of 0.62 to 0.72 in news, and less in novels and in Thai.
 _MIN_USUAL_WORD_COSINE = 0.6
 
@@ -91,6 +92,14 @@ def margins(
     """The candidates' margins under the whole encoder, for a caller that needs no scores."""
     embed = partial(sentence_vectors, load_encoder(judge.encoder), None, progress)
     return dict(sorted(mined_candidates((source, target), embed, judge, BY_SENTENCES).margins.items()))
+
+
+def short_and_long(found: Sequence[Found], source: Mapping[int, str]) -> tuple[list[Found], list[Found]]:
+    """A short sentence needs exact scores: one that differs in a single word shares all the others."""
+    parts: tuple[list[Found], list[Found]] = [], []
+    for each in found:
+        parts[text_length(source[each.link.source_ids[0]]) > _SHORT_LENGTH].append(each)
+    return parts
 
 
 def words_suffice(pairs: Sequence[AlignedPair], candidates: Candidates) -> bool:
