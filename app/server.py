@@ -24,7 +24,17 @@ from .guards.libretranslate import for_libretranslate_clients
 from .guards.paths import DOCS, DOCS_ASSETS
 from .logs import log, with_request_log
 from .openapi import describe_common_replies
-from .routes import jobs, libretranslate, memories, models, pairs, reviews, status, translation
+from .routes import (
+    jobs,
+    libretranslate,
+    libretranslate_files,
+    memories,
+    models,
+    pairs,
+    reviews,
+    status,
+    translation,
+)
 from .routes.page import add_page
 from .routes.schemas import ALIGN_EXAMPLES
 from .work import make_lanes
@@ -49,7 +59,17 @@ def create_app() -> FastAPI:
     app.state.settings = ServiceSettings()
     app.state.lanes = make_lanes(app.state.settings.queue_depth)
     app.state.ready = Event()
-    for module in (pairs, translation, memories, models, jobs, reviews, libretranslate, status):
+    for module in (
+        pairs,
+        translation,
+        memories,
+        models,
+        jobs,
+        reviews,
+        libretranslate,
+        libretranslate_files,
+        status,
+    ):
         app.include_router(module.router)
     add_page(app)
     # From the innermost outwards.

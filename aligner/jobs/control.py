@@ -32,6 +32,7 @@ _FILES: dict[Kind, tuple[tuple[int, ...], str]] = {
     "mine": ((2,), "two documents"),
     "filter": _CORPUS,
     "finetune": _CORPUS,
+    "translate": ((1,), "one file"),
 }
 
 
@@ -41,13 +42,21 @@ def check_room() -> None:
         raise QueueFullError(f"The queue is full, at {most} unfinished jobs; try again later, or cancel one")
 
 
-def submit(kind: Kind, files: Sequence[IncomingFile], dev: Sequence[IncomingFile], options: str) -> StoredJob:
+def submit(
+    kind: Kind,
+    files: Sequence[IncomingFile],
+    dev: Sequence[IncomingFile],
+    options: str,
+    glossary: Sequence[IncomingFile] = (),
+) -> StoredJob:
     arguments, reading = checked_options(kind, options)
     counts, wanted = ((0,), "no files beside a `job`") if "job" in arguments else _FILES[kind]
     if len(files) not in counts:
         raise InputError(f"a job of kind {kind} takes {wanted}, not {len(files)}")
     if len(dev) > (2 if kind == "finetune" else 0):
         raise InputError("dev is for fine-tuning only: one corpus, or two line-aligned files")
+    if len(glossary) > (1 if kind == "translate" else 0):
+        raise InputError("glossary is for translating only: one file")
     folder = store.jobs_folder() / uuid4().hex
     folder.mkdir(mode=0o700, parents=True)
     try:
@@ -58,6 +67,7 @@ def submit(kind: Kind, files: Sequence[IncomingFile], dev: Sequence[IncomingFile
                 files, folder / "input", None if kind in ("filter", "finetune") else MAX_DOCUMENT_BYTES
             )
         saved_dev = _saved(dev, folder / "dev") if dev else []
+        saved_glossary = _saved(glossary, folder / "glossary", MAX_DOCUMENT_BYTES) if glossary else []
         with holding(folder.with_name("submitting.lock")):
             check_room()
             job = StoredJob(
@@ -66,6 +76,7 @@ def submit(kind: Kind, files: Sequence[IncomingFile], dev: Sequence[IncomingFile
                 created=datetime.now(UTC),
                 files=saved,
                 dev=saved_dev,
+                glossary=saved_glossary,
                 options=arguments,
                 reading=reading,
             )

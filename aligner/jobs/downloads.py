@@ -20,6 +20,7 @@ from aligner.formats.corpus import TWO_FILES
 from aligner.jobs.finetuning import CARD
 from aligner.jobs.results import judged_records
 from aligner.jobs.store import StoredJob
+from aligner.jobs.translating import translated_path
 from aligner.review.store import reviewed_alignment
 from aligner.runtime.paths import COMPRESSIONS
 from aligner.text.languages.codes import base_language, canonical
@@ -41,7 +42,7 @@ def _format_name(given: object) -> object:
 class DownloadOptions(Options):
     format: Annotated[Format, BeforeValidator(_format_name)] | None = Field(
         default=None,
-        description="By default `tmx`, a filter job's own format, or `md` for a model card. "
+        description="By default `tmx`, a filter or translate job's own format, or `md` for a model card. "
         "`zip` holds two line-aligned files",
     )
     compression: Literal["gz", "xz", "zst", "bz2"] | None = None
@@ -66,7 +67,7 @@ class Download:
 
 
 def write_download(job: StoredJob, wanted: DownloadOptions, folder: Path) -> Download:
-    write = {"filter": _filtered, "finetune": _card}.get(job.kind, _aligned)
+    write = {"filter": _filtered, "finetune": _card, "translate": _translated}.get(job.kind, _aligned)
     download = write(job, wanted, folder)
     if not wanted.compression:
         return download
@@ -79,6 +80,20 @@ def write_download(job: StoredJob, wanted: DownloadOptions, folder: Path) -> Dow
 def _card(job: StoredJob, wanted: DownloadOptions, folder: Path) -> Download:
     wanted.check(job.kind, ("md",))
     return Download(job.folder / CARD, f"{job.options['name']}.md")
+
+
+def _translated(job: StoredJob, wanted: DownloadOptions, folder: Path) -> Download:
+    if wanted.format:
+        raise InputError("a translated file comes in its own format; leave format out", fields=["format"])
+    wanted.check(job.kind, ())
+    path, summary = translated_path(job), job.summary
+    return Download(
+        path, translated_name(job.files[0].name, summary["source_lang"], summary["target_lang"], path)
+    )
+
+
+def translated_name(upload: str, source_lang: str, target_lang: str, translated: Path) -> str:
+    return f"{_stem(upload, source_lang)}.{canonical(target_lang)}{translated.suffix}"
 
 
 def _aligned(job: StoredJob, wanted: DownloadOptions, folder: Path) -> Download:
@@ -123,12 +138,13 @@ def _destination(folder: Path, format: str, *langs: str | None) -> Iterator[list
 
 
 def _download(job: StoredJob, folder: Path, label: str, format: str, left_out: int = 0) -> Download:
-    return Download(folder / "result", f"{_stem(job)}.{label}.{_EXTENSIONS.get(format, format)}", left_out)
+    stem = _stem(job.files[0].name, job.summary["source_lang"])
+    return Download(folder / "result", f"{stem}.{label}.{_EXTENSIONS.get(format, format)}", left_out)
 
 
-def _stem(job: StoredJob) -> str:
+def _stem(name: str, lang: str) -> str:
     """The upload's name without its extensions and its language: `Guide v2.1.en.md.gz` -> `Guide v2.1`."""
-    name, language = job.files[0].name, base_language(canonical(job.summary["source_lang"]))
+    language = base_language(canonical(lang))
     for ending in ("|".join(map(re.escape, COMPRESSIONS)), r"\.[a-z]\w{0,11}", rf"\.{language}([-_]\w+)?"):
         name = re.sub(f"({ending})$", "", name, flags=re.IGNORECASE | re.ASCII)
     return name.lstrip(".") or "job"

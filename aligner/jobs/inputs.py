@@ -24,5 +24,5 @@ def corpus_of(job: StoredJob, uploads: list[Upload] | None = None) -> CorpusInpu
 
 
 def naming_uploads(job: StoredJob) -> AbstractContextManager[None]:
-    uploads = job.files + job.dev
+    uploads = job.files + job.dev + job.glossary
     return naming(job.paths(uploads), [upload.name for upload in uploads])

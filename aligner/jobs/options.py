@@ -31,7 +31,7 @@ class _JobOptions(LanguageCodes, TakesLanguageNames):
             canonical(code)
         return code
 
-    @field_validator("bleu_model", "base", check_fields=False)
+    @field_validator("bleu_model", "base", "model", check_fields=False)
     @classmethod
     def _is_installed_or_listed(cls, name: str | None) -> str | None:
         """The library would take an unknown name for a folder's."""
@@ -93,11 +93,16 @@ class TranslationChoices(Options):
     )
 
 
+class TranslateJobOptions(DocumentOptions, TranslationChoices):
+    pass
+
+
 _MODELS: dict[Kind, type[_JobOptions]] = {
     "align": AlignJobOptions,
     "mine": MineJobOptions,
     "filter": FilterJobOptions,
     "finetune": FinetuneJobOptions,
+    "translate": TranslateJobOptions,
 }
 
 

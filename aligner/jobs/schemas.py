@@ -7,7 +7,7 @@ from pydantic import BaseModel, Field
 
 from aligner.training.results import DevLoss
 
-Kind = Literal["align", "mine", "filter", "finetune"]
+Kind = Literal["align", "mine", "filter", "finetune", "translate"]
 Ending = Literal["done", "failed", "cancelled"]
 
 

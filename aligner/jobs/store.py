@@ -52,6 +52,7 @@ class StoredJob(BaseModel):
     created: datetime
     files: list[Upload]
     dev: list[Upload] = []
+    glossary: list[Upload] = []
     options: dict[str, Any]  # of the work, as far as the caller gave them
     reading: dict[str, Any]  # how to read the files
 

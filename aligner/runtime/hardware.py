@@ -50,6 +50,11 @@ def cores() -> int:
     return current_settings().threads or usable or 1
 
 
+def batching_cores() -> int:
+    """Among how many cores small work is divided. The batches decide int8 rounding, and so the scores."""
+    return current_settings().batching_threads or cores()
+
+
 def _cuda_unless(obstacle: str | None) -> str:
     if obstacle and current_settings().device == "cuda":
         raise ModelUnavailableError(f"ALIGNER_DEVICE is cuda, but {obstacle}, or set ALIGNER_DEVICE to cpu.")

@@ -51,6 +51,7 @@ class Settings(Variables):
     fitted: Path | None = None  # alignment weights from `aligner fit`, in place of the shipped ones
     device: Literal["auto", "cpu", "cuda"] = "auto"
     threads: int = Field(default=0, ge=0, description="0 uses every core that the process may use")
+    batching_threads: int = Field(default=0, ge=0, description="Divide work as this many threads would")
 
     @field_validator("home", "cache")
     @classmethod

@@ -7,6 +7,7 @@ from dataclasses import dataclass
 from typing import Self
 
 from aligner.errors import AlignerError, InputError
+from aligner.runtime.hardware import batching_cores
 from aligner.runtime.settings import current_settings
 from aligner.runtime.writing import write_once
 from aligner.version import VERSION
@@ -28,6 +29,7 @@ class WorkerSettings:
         values = ours.model_dump(exclude=_OF_THE_NODE) | {
             "device": device,
             "threads": threads,
+            "batching_threads": batching_cores(),
             "fitted": None,
         }
         # An empty variable counts as unset, so it also hides a value of the node's own.

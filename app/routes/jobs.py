@@ -55,16 +55,19 @@ _Files = Annotated[list[UploadFile], BeforeValidator(_chosen)]
 
 
 def post_job(
-    kind: Annotated[Kind, Form(examples=["filter"], description="`align` and `mine` take two files")],
+    kind: Annotated[
+        Kind, Form(examples=["filter"], description="`mine` takes two files, and `align` one or two")
+    ],
     response: Response,
     files: Annotated[
         _Files, File(description="One document or two; a corpus, or two line-aligned files")
     ] = [],  # noqa: B006
     options: Annotated[str, Form(description='A JSON object, such as `{"source_lang": "en"}`')] = "{}",
     dev: Annotated[_Files, File(description="For fine-tuning: a dev corpus")] = [],  # noqa: B006
+    glossary: Annotated[_Files, File(description="For translating: a glossary")] = [],  # noqa: B006
 ) -> Job:
     """The job goes on after a restart. Follow it at `GET /jobs/{id}`."""
-    job = control.submit(kind, files, dev, options)
+    job = control.submit(kind, files, dev, options, glossary)
     response.headers["Location"] = f"/jobs/{job.id}"
     return job.view()
 
@@ -74,7 +77,7 @@ router.add_api_route(
     post_job,
     methods=["POST"],
     status_code=202,
-    summary="Align, mine, filter or fine-tune from files",
+    summary="Align, mine, filter, fine-tune or translate from files",
     route_class_override=_RoomFirst,
 )
 

@@ -20,7 +20,7 @@ from ..guards.keys import check_key
 from ..guards.sentence_limits import RunningText
 from ..reply import Reply
 from ..work import run_for
-from .libretranslate_languages import Detection, Language, detection, from_code, languages
+from .libretranslate_languages import Detection, Language, detection, from_code, from_source_code, languages
 from .translation import TRANSLATORS, TextFormat, running_text
 
 router = APIRouter(prefix="/libretranslate", tags=["LibreTranslate"])
@@ -51,10 +51,7 @@ async def post_translate(request: Request) -> Reply:
     """With the memories and the pair's default model. Parameters may also be in the query string."""
     asked = validated(Translate, await _parameters(request))
     texts = [asked.q] if isinstance(asked.q, str) else asked.q
-    source, target = (
-        None if asked.source.lower() == "auto" else canonical(from_code(asked.source)),
-        from_code(asked.target),
-    )
+    source, target = from_source_code(asked.source), from_code(asked.target)
     seen = await running_text(texts, asked.format)
 
     def work(progress: Progress) -> Reply:

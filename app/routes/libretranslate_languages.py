@@ -6,8 +6,8 @@ import langcodes
 from typing_extensions import TypedDict
 
 from aligner.memory import list_memories
-from aligner.text.languages.codes import UNDETERMINED
-from aligner.translation.models.registry import default_names
+from aligner.text.languages.codes import UNDETERMINED, canonical
+from aligner.translation.routes import served_pairs
 from aligner.translation.source_language import probability_of
 
 _CODES = {"zh": ["zh", "zh-Hans"], "zh-Hant": ["zt", "zh-Hant"], "pt": ["pt", "pb", "pt-BR"]}
@@ -31,6 +31,10 @@ def from_code(code: str) -> str:
     return _OWN_CODES.get(code.strip().lower(), code)
 
 
+def from_source_code(code: str) -> str | None:
+    return None if code.lower() == "auto" else canonical(from_code(code))
+
+
 def detection(texts: list[str], lang: str) -> Detection:
     if lang == UNDETERMINED:
         return {"confidence": 0.0, "language": "en"}  # clients expect a code from the list
@@ -42,7 +46,7 @@ def languages() -> list[Language]:
     """Those of the models and of the memories."""
     stored = [(each.source_lang, each.target_lang) for each in list_memories()]
     targets: defaultdict[str, set[str]] = defaultdict(set)
-    for source, target in [*default_names(), *stored, *(pair[::-1] for pair in stored)]:
+    for source, target in [*served_pairs(), *stored, *(pair[::-1] for pair in stored)]:
         targets[source].update(_codes(target))
         targets.setdefault(target, set())
     return [

@@ -19,6 +19,11 @@ def test_with_keys_every_route_but_the_public_ones_needs_one(app_with):
         for method in operations
     }
     assert statuses.pop(("get", "/health")) == statuses.pop(("get", "/libretranslate/health")) == 200
+    assert statuses.pop(("get", "/libretranslate/download_file/{secret}")) == 404
+    form = {"data": {"source": "en", "target": "de"}, "files": {"file": ("a.txt", "Hello.")}}
+    statuses["post", "/libretranslate/translate_file"] = client.post(
+        "/libretranslate/translate_file", **form
+    ).status_code
     assert statuses.pop(("get", "/ready")) == 503
     assert {path: status for (_, path), status in statuses.items()} == {
         path: 403 if path.startswith("/libretranslate") else 401 for _, path in statuses

@@ -7,6 +7,7 @@ import psutil
 import pytest
 
 from aligner.errors import AlignerError
+from aligner.runtime.hardware import batching_cores
 from aligner.runtime.settings import current_settings
 from aligner.runtime.worker_settings import WorkerSettings
 
@@ -48,7 +49,7 @@ def test_a_cluster_that_does_not_answer_fails_the_job(jobs, port, monkeypatch):
 
 @pytest.mark.parametrize("fitted", [b"weights", None])
 def test_a_worker_takes_our_settings_in_place_of_its_nodes(tmp_path, monkeypatch, fitted):
-    ours = {"ALIGNER_ENCODER": "our/encoder", "CT2_FORCE_CPU_ISA": "AVX2"}
+    ours = {"ALIGNER_ENCODER": "our/encoder", "CT2_FORCE_CPU_ISA": "AVX2", "ALIGNER_THREADS": "7"}
     if fitted:
         (tmp_path / "ours.npz").write_bytes(fitted)
         ours["ALIGNER_FITTED"] = str(tmp_path / "ours.npz")
@@ -65,6 +66,7 @@ def test_a_worker_takes_our_settings_in_place_of_its_nodes(tmp_path, monkeypatch
     sent.apply()
     taken = current_settings()
     assert (taken.encoder, taken.threads, taken.cache) == ("our/encoder", 3, tmp_path / "node")
+    assert batching_cores() == 7
     assert (taken.fitted and taken.fitted.read_bytes(), node["CT2_FORCE_CPU_ISA"]) == (fitted, "AVX2")
     with pytest.raises(AlignerError, match=r"and this machine 0\.0\.1"):
         WorkerSettings("0.0.1", {}, None).apply()

@@ -11,6 +11,7 @@ from aligner.jobs import verdicts
 from aligner.jobs.finetuning import finetune_job
 from aligner.jobs.inputs import corpus_of, naming_uploads
 from aligner.jobs.store import StoredJob
+from aligner.jobs.translating import translate_job
 from aligner.jobs.workers.aligning import align_uploads
 from aligner.review.store import save_original
 from aligner.runtime.progress import Progress
@@ -19,8 +20,9 @@ from aligner.translation.models.registry import find
 
 
 def run_task(job: StoredJob, progress: Progress) -> dict[str, Any]:
+    tasks = {"filter": _filter, "finetune": finetune_job, "translate": translate_job}
     with naming_uploads(job):
-        return {"filter": _filter, "finetune": finetune_job}.get(job.kind, _align)(job, progress)
+        return tasks.get(job.kind, _align)(job, progress)
 
 
 def _align(job: StoredJob, progress: Progress) -> dict[str, Any]:

@@ -1,0 +1,47 @@
+"""Translating a file as a job."""
+
+from collections import Counter
+from pathlib import Path
+from typing import Any
+
+from aligner.jobs.options import TranslateJobOptions
+from aligner.jobs.store import StoredJob
+from aligner.runtime.paths import extension
+from aligner.runtime.progress import Progress
+from aligner.translation import pretranslation
+from aligner.translation.documents.files import translate_file, translated_extension
+from aligner.translation.glossary import read_glossary
+
+_SAMPLES = 20
+
+
+def translate_job(job: StoredJob, progress: Progress) -> dict[str, Any]:
+    options, [path] = job.options_as(TranslateJobOptions), job.paths()
+    is_bilingual = extension(path) in pretranslation.EXTENSIONS
+    declared = pretranslation.declared_languages(path, options.encoding) if is_bilingual else (None, None)
+    langs = options.source_lang or declared[0], options.target_lang or declared[1]
+    terms = [term for glossary in job.paths(job.glossary) for term in read_glossary(glossary, *langs)]
+    result = translate_file(
+        path, translated_path(job), **dict(options), max_matches=0, glossary=terms, progress=progress
+    )
+    return {
+        "source_lang": result.source_lang,
+        "target_lang": result.target_lang,
+        "source_lang_detected": langs[0] is None,
+        "model": result.model,
+        "via": result.via,
+        "segments": len(result.segments),
+        "origins": Counter(segment.origin for segment in result.segments),
+        "untranslated": len(result.untranslated),
+        "untranslated_samples": result.untranslated[:_SAMPLES],
+        "missing_terms": sorted({term.target for each in result.segments for term in each.missing_terms}),
+        "warnings": result.warnings,
+    }
+
+
+def translated_path(job: StoredJob) -> Path:
+    """With `lines`, the translation is a line of plain text for each line."""
+    return (
+        job.folder
+        / f"translated{'.txt' if job.reading.get('lines') else translated_extension(job.paths()[0])}"
+    )
