@@ -45,6 +45,12 @@ class Catalog:
         found = re.search(r"nplurals\s*=\s*([1-9][0-9]?)", self.metadata.get("Plural-Forms", ""))
         return min(int(found[1]), _MOST_FORMS) if found else None
 
+    def with_field(self, name: str, value: str) -> "Catalog":
+        """With this line in its header, in place of any of that name."""
+        line, header = f'"{name}: {value}\\n"', self.header or 'msgid ""\nmsgstr ""'
+        header, count = re.subn(rf'(?m)^"{name}:.*\\n"$', lambda _: line, header)
+        return Catalog(header if count else f"{header}\n{line}", self.metadata | {name: value}, self.messages)
+
     def form_sources(self, entry: polib.POEntry, count: int) -> list[str]:
         """The source text of each plural form. A language's only form serves any number, as a plural does."""
         singular = 0

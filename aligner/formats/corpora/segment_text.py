@@ -9,9 +9,7 @@ from rapidfuzz.distance import Levenshtein
 
 from aligner.formats.streams.xml import Element, local_name, sibling_tag
 
-NATIVE_CODES = {"bpt", "ept", "it", "ph", "ut"}  # their content is markup, not text
-
-_REMARKS = {"note", "prop"}
+_NOT_TEXT = {"bpt", "ept", "it", "ph", "ut", "note", "prop"}  # their content is markup, or a remark
 _FORBIDDEN = re.compile("([\x00-\x08\x0b\x0c\x0e-\x1f\ud800-\udfff\ufffe\uffff])")
 _CHARACTER_CODE = re.compile(r"x-char-([0-9A-F]{4})")
 
@@ -32,18 +30,22 @@ def plain_text(element: Element | None) -> str:
 def _pieces(element: Element) -> Iterator[_Piece]:
     yield _Piece(element.text or "", element, "text")
     for child in element:
-        name, kind = local_name(child), child.get("ctype") or child.get("subType") or child.get("type") or ""
-        if name == "cp":
-            yield _Piece(_character(child.get("hex", "")), child, "character")
-        elif code := _CHARACTER_CODE.fullmatch(kind):
-            yield _Piece(_character(code[1]), child, "character")
-        elif name and (
-            kind in ("lb", "xlf:lb") or (name == "ph" and (child.text or "").lower().startswith("<br"))
-        ):
-            yield _Piece(" ", child, "break")
-        elif name and name not in NATIVE_CODES | _REMARKS and not is_deletion(child):
+        if (text := stand_in(child)) is not None:
+            yield _Piece(text, child, "break" if text == " " else "character")
+        elif (name := local_name(child)) and name not in _NOT_TEXT and not is_deletion(child):
             yield from _pieces(child)
         yield _Piece(child.tail or "", child, "tail")
+
+
+def stand_in(code: Element) -> str | None:
+    """The character that an inline code stands for, if any. That of a line break is a space."""
+    name, kind = local_name(code), code.get("ctype") or code.get("subType") or code.get("type") or ""
+    if name == "cp":
+        return _character(code.get("hex", ""))
+    if found := _CHARACTER_CODE.fullmatch(kind):
+        return _character(found[1])
+    is_break = kind in ("lb", "xlf:lb") or (name == "ph" and (code.text or "").lower().startswith("<br"))
+    return " " if is_break else None
 
 
 def is_deletion(element: Element) -> bool:

@@ -42,19 +42,23 @@ _PRESERVE_SPACE = {"{http://www.w3.org/XML/1998/namespace}space": "preserve"}
 def read(paths: Sequence[StrPath], format: str, options: ReadOptions) -> Iterator[Corpus]:
     with open_bytes(paths[0]) as (stream, _):
         name = display_name(paths[0])
-        reader = xml.UnitReader(name, "xliff", {"file", "body", "group"}, {"trans-unit", "unit"})
+        reader = unit_reader(name)
         units = reader.read(stream, options.encoding)
         sample, records = peek((record for unit in units for record in _records(*unit)), _SAMPLE_RECORDS)
         found = reader.first_containers
         root, file = found["xliff"], found.get("file", found["xliff"])
         wanted = (options.source_lang, options.target_lang)
-        held = list(dict.fromkeys(map(_record_languages, sample))) or [_languages(file)]
+        held = list(dict.fromkeys(map(_record_languages, sample))) or [declared_in(file)]
         source, target = next((languages for languages in held if _fit(languages, wanted)), held[0])
         if _is_reversed((source, target), wanted):
             source, target = target, source
         records = _between(records, (source, target), wanted, name)
         format = "xliff2" if root.attributes.get("version", "").startswith("2") else "xliff"
         yield Corpus(format, records, source, target, found.get("body", file))
+
+
+def unit_reader(name: str, **options: bool) -> xml.UnitReader:
+    return xml.UnitReader(name, "xliff", {"file", "body", "group"}, {"trans-unit", "unit"}, **options)
 
 
 def _between(
@@ -75,10 +79,10 @@ def _between(
 
 
 def _record_languages(record: Record) -> _Languages:
-    return _languages(record.payload[0].container)
+    return declared_in(record.payload[0].container)
 
 
-def _languages(container: xml.Container) -> _Languages:
+def declared_in(container: xml.Container) -> _Languages:
     for outer in container.lineage():
         for source, target in (("srcLang", "trgLang"), ("source-language", "target-language")):
             if source in outer.attributes:

@@ -44,8 +44,8 @@ def _is_untranslated(part: xml.Element) -> bool:
 
 
 def _marked_segments(unit: xml.Element) -> list[Segment]:
-    sources = _marks(unit.find("{*}seg-source")) or _marks(unit.find("{*}source"))
-    targets = _marks(unit.find("{*}target"))
+    sources = segment_marks(unit.find("{*}seg-source")) or segment_marks(unit.find("{*}source"))
+    targets = segment_marks(unit.find("{*}target"))
     if not sources or (not targets and plain_text(unit.find("{*}target")).strip()):
         return []  # only one side is segmented, so the pair is the whole unit
     details: dict[str, list[xml.Element]] = {}
@@ -68,7 +68,7 @@ def _marked_segments(unit: xml.Element) -> list[Segment]:
     return segments
 
 
-def _marks(side: xml.Element | None) -> dict[str, list[xml.Element]]:
+def segment_marks(side: xml.Element | None) -> dict[str, list[xml.Element]]:
     marks: dict[str, list[xml.Element]] = {}
     for place, mark in enumerate(() if side is None else side.iterfind(".//{*}mrk[@mtype='seg']"), 1):
         marks.setdefault(mark.get("mid", str(place)), []).append(mark)
