@@ -35,7 +35,8 @@ _TOKEN = _record(
     "rival",  # and in either
 )
 # How well a sentence does in a link: the means over its tokens, with evidence counted from its floor.
-SUPPORT = _record("evidence", "inside", "best")
+SUPPORT_COLUMNS = "evidence", "inside", "best"
+_SUPPORT = _record(*SUPPORT_COLUMNS)
 # What is known of one side of a link. Fitted networks know these by their order.
 FORMAT_1_COLUMNS = (
     *("total_evidence", "total_inside", "total_outside"),
@@ -63,12 +64,13 @@ LINK = _record(*FORMAT_1_COLUMNS, *FORMAT_2_COLUMNS)
 
 
 def explained(table: Resemblance, own: Window, other: Window) -> tuple[Records, Records]:
-    """A `LINK` for each candidate, and for each sentence its best `SUPPORT` in any of them."""
-    links, sentences = np.zeros(len(own.spans.start), LINK), np.zeros(len(own.offsets) - 1, SUPPORT)
+    """A `LINK` for each candidate, and for each sentence its best support in any of them."""
+    links, sentences = np.zeros(len(own.spans.start), LINK), np.zeros(len(own.offsets) - 1, _SUPPORT)
     bounds = np.column_stack([own.spans.start, own.spans.stop, other.spans.start, other.spans.stop])
     fading = np.exp(
         -np.arange(max(own.offsets[-1], other.offsets[-1]))[:, None] / (_EDGE_TOKENS, _OPPOSITE_EDGE_TOKENS)
     )
+    # Row n of `fading` is what a token counts n places from the edge: on its own side, and on the other.
     _explain(table, bounds, own.offsets, other.offsets, fading, links, sentences)
     for name, own_token, other_token in (
         ("first_cosine", own.offsets[own.spans.start], other.offsets[other.spans.start]),

@@ -5,7 +5,7 @@ from typing import NamedTuple
 
 import numpy as np
 
-from aligner.alignment.learned.link_words import LINK, SUPPORT, Records, explained
+from aligner.alignment.learned.link_words import LINK, SUPPORT_COLUMNS, Records, explained
 from aligner.alignment.learned.token_window import MAX_SENTENCE_TOKENS, Window, compare, window
 from aligner.alignment.search.lattice import Lattice
 from aligner.alignment.search.side import Side
@@ -20,7 +20,7 @@ _CUT_REACHES = 9, 30  # tokens
 
 class SideEvidence(NamedTuple):
     links: Records  # a `LINK` for each candidate
-    support: Floats  # a row for each sentence: its best `SUPPORT` in any candidate
+    support: Floats  # a row for each sentence: its best `SUPPORT_COLUMNS` in any candidate
 
 
 class Evidence(NamedTuple):
@@ -44,7 +44,7 @@ def word_evidence(links: Lattice, source: Side, target: Side, progress: Progress
         return sides, _at_cuts(compared.match, rows, columns)
 
     found = [
-        SideEvidence(np.zeros(len(links), LINK), np.zeros((len(side), len(SUPPORT)), np.float32))
+        SideEvidence(np.zeros(len(links), LINK), np.zeros((len(side), len(SUPPORT_COLUMNS)), np.float32))
         for side in (source, target)
     ]
     at_cuts = np.zeros((len(links), 2 * len(_CUT_REACHES), 2, 2), np.float32)

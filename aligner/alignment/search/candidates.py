@@ -90,13 +90,13 @@ def _proposed(band: Band, source: Side, target: Side, lengths: LengthModel, anch
     tails, heads = [], []
     for m, n in _SHAPES.tolist():
         head = band.node(source_cut + m, target_cut + n)
-        tail = np.flatnonzero((head >= 0) & (may_link | (m * n == 0)))
-        rows, columns = source_cut[tail], target_cut[tail]
+        nodes = np.flatnonzero((head >= 0) & (may_link | (m * n == 0)))
+        rows, columns = source_cut[nodes], target_cut[nodes]
         possible = _within_one(source.run, rows, m) & _within_one(target.run, columns, n)
         # A single pair of sentences is always considered: translators do add and omit clauses.
         if m + n > 2:
             possible &= _lengths_agree(source, rows, m, target, columns, n, lengths)
-        tails.append(tail[possible].astype(np.int32))
+        tails.append(nodes[possible].astype(np.int32))
         heads.append(head[tails[-1]].astype(np.int32))
     shape = np.arange(len(_SHAPES), dtype=np.int8).repeat([len(each) for each in tails])
     order = np.argsort(np.concatenate(tails), kind="stable")
