@@ -3,10 +3,12 @@
 from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
+from functools import partial
 from itertools import combinations, cycle
 from pathlib import Path
 from random import Random
 from typing import Any
+from unittest.mock import patch
 
 import numpy as np
 from sklearn.metrics import roc_auc_score
@@ -189,8 +191,12 @@ def main() -> None:
     parts = {part.__name__: part for part in (clean, mixtures, crawl, ablation, languages)}
     parser = data.parser(__doc__)
     parser.add_argument("--parts", nargs="+", choices=parts, default=list(parts))
+    parser.add_argument("--fast", action="store_true", help="filter with estimated scores")
     arguments = parser.parse_args()
-    with remembering_embeddings():
+    with (
+        remembering_embeddings(),
+        patch(f"{__name__}.filter_pairs", partial(filter_pairs, fast=arguments.fast)),
+    ):
         for name in arguments.parts:
             parts[name](arguments.data)
 

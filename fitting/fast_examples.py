@@ -46,6 +46,9 @@ def examples(folder: Path) -> Iterator[Example]:
         for number, pair in enumerate(good):
             for kind, made in near_misses(pair, chance.choice(good), chance).items():
                 yield Example(*made, kind, "paracrawl", lang, number // RUN)
+    rows = [line.split("\t") for line in read_lines(folder / "filter/refresd/REFreSD_sentence_labels")[1:]]
+    for number, (_, label, source, target) in enumerate(rows):
+        yield Example(source.strip(), target.strip(), label, "refresd", "fr", number // RUN)
 
 
 def near_misses(pair: tuple[str, str], other: tuple[str, str], chance: Random) -> dict[str, tuple[str, str]]:

@@ -33,9 +33,10 @@ from fitting.fast_examples import Example, examples
 UNITS, STEPS, BATCH, WEIGHT_DECAY = 64, 1500, 512, 0.2
 SCALES = np.array([1, 1, 1, 10], np.float32)  # They bring the log odds to the size of the other targets.
 FIRST_LOG_ERROR = -3
-NETWORKS = 3
+NETWORKS = 4
 # How much each kind of crawled pair counts in the ranking, with a minus for the bad ones.
 CRAWL_WEIGHTS = {"V": 1, "F": 1, "A": -1, "L": -0.6, "swapped": -0.2, "padded": -0.2}
+CRAWL_WEIGHTS |= {"no_meaning_difference": 1, "some_meaning_difference": -0.5, "unrelated": -1}
 RANKING_WEIGHT, RANKING_SHARPNESS = 1500, 12
 
 
@@ -54,10 +55,10 @@ def targets(made: Sequence[Example], cache: Path) -> Targets:
     measures, kind = np.array(rows) / SCALES, np.array([each.kind for each in made])
     seems_complete = measures[:, 3] >= 0
     is_complete = (kind == "true") | (seems_complete & ~np.isin(kind, ["cut", "closed", "appended"]))
-    rules = {lang: PairRules(Criteria().rules, "en", lang) for lang in data.PARACRAWL_TUNING}
+    rules = {lang: PairRules(Criteria().rules, "en", lang) for lang in (*data.PARACRAWL_TUNING, "fr")}
     weights = [
-        CRAWL_WEIGHTS.get(each.kind, 0)
-        if each.origin == "paracrawl" and not rules[each.target_lang].reasons(*each[:2])
+        CRAWL_WEIGHTS[each.kind]
+        if each.kind in CRAWL_WEIGHTS and not rules[each.target_lang].reasons(*each[:2])
         else 0
         for each in made
     ]
@@ -93,7 +94,7 @@ def train(inputs: Floats, wanted: Targets) -> Network:
     for batch in torch.randint(inputs.shape[1], (STEPS, BATCH)):
         optimizer.zero_grad()
         outputs = network(inputs[:, batch.numpy()]).sum(0)
-        loss(outputs, Targets(*(part[batch] for part in wanted))).backward()
+        loss(outputs, Targets(*(part[batch] for part in wanted))).backward()  # type: ignore[no-untyped-call]
         torch.nn.utils.clip_grad_norm_(network.parameters(), 1)
         optimizer.step()
         schedule.step()

@@ -77,7 +77,8 @@ class _Tokens:
     def level(self, values: Floats) -> Floats:
         """The mean over content words, on whichever side of the pair it is higher."""
         means = self.texts.mean(values, self.content)
-        return np.maximum(means, _other_side(means))
+        level: Floats = np.maximum(means, _other_side(means))
+        return level
 
 
 def _other_side(values: NDArray[Any]) -> NDArray[Any]:
