@@ -69,7 +69,7 @@ def test_markdown_gives_its_prose_with_kinds(save, ending):
         ("heading", 2, None, "Set the alarm"),
         ("paragraph", 0, None, "Read the wiring guide and run make clean."),
         ("paragraph", 0, None, "Use a * & 10³ screws."),
-        ("item", 1, None, "3. Third"),
+        ("item", 1, None, "Third"),
         ("item", 2, None, "注意：请关门"),
         ("cell", 0, (0, 0, 0), "Part"),
         ("cell", 0, (0, 0, 1), "Use"),

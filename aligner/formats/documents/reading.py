@@ -25,6 +25,13 @@ PLAIN_TEXT = Format("text", (".txt",), "plain:PlainText", is_text=True)
 MARKDOWN = Format("Markdown", (".md", ".markdown"), "markup.markdown:Markdown", is_text=True)
 MDX = Format("MDX", (".mdx",), "markup.markdown:Mdx", is_text=True)
 PDF = Format("PDF", (".pdf",), "pdf.document:Pdf", signature=rb"%PDF-")
+SUBTITLES = Format(
+    "subtitle",
+    (".srt", ".vtt", ".ass", ".ssa"),
+    "subtitles.document:Subtitles",
+    is_text=True,
+    signature=rb"(\xef\xbb\xbf)?\s*(WEBVTT|\[Script Info\])|.{0,100}\d --> \d\d:",
+)
 FORMATS = (
     PLAIN_TEXT,
     MARKDOWN,
@@ -41,13 +48,7 @@ FORMATS = (
     Format("PPTX", (".pptx",), "office.pptx:Pptx", signature=rb"PK\x03\x04.*PK\x03\x04.{26}ppt/"),
     Format("DOCX", (".docx",), "office.docx:Docx", signature=rb"PK\x03\x04"),
     PDF,
-    Format(
-        "subtitle",
-        (".srt", ".vtt", ".ass", ".ssa"),
-        "subtitles.document:Subtitles",
-        is_text=True,
-        signature=rb"(\xef\xbb\xbf)?\s*(WEBVTT|\[Script Info\])|.{0,100}\d --> \d\d:",
-    ),
+    SUBTITLES,
 )
 DOCUMENT_EXTENSIONS = tuple(suffix for each in FORMATS for suffix in each.extensions)
 _OTHER_EXTENSIONS = re.compile(

@@ -6,7 +6,7 @@ from contextlib import suppress
 from copy import copy
 from typing import IO
 from xml.parsers import expat
-from zipfile import ZipFile
+from zipfile import ZipFile, ZipInfo
 
 from lxml import etree
 
@@ -40,9 +40,15 @@ class Archive:
         check_size(sum(part.file_size for part in self._zip.infolist()), "it")
         with ZipFile(buffer := io.BytesIO(), "w") as new:
             for part in self._zip.infolist():
-                with self._zip.open(part) as old:
-                    new.writestr(copy(part), parts.get(part.filename) or old.read(part.file_size))
+                new.writestr(copy(part), parts.get(part.filename) or self._unchanged(part))
         return buffer.getvalue()
+
+    def _unchanged(self, part: ZipInfo) -> bytes:
+        try:
+            with self._zip.open(part) as stream:
+                return stream.read(part.file_size)
+        except Exception as error:  # each decompressor has its own exception classes
+            raise InputError(f"the document's part {part.filename} is damaged: {error}") from error
 
 
 def refuse_entities_in_parts(file: IO[bytes], name: str) -> None:

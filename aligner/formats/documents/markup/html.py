@@ -12,6 +12,7 @@ from aligner.formats.documents.markup.tags import Tag, tags
 from aligner.formats.documents.source import Passage, SourceDocument
 from aligner.text.glyphs import lowered, raised
 
+WHOLE_ELEMENTS = ("code", "kbd", "samp", "sub", "sup", "tt", "var")  # with their content, they are one code
 _SPACE = " \t\r\n\f"
 _SPACES = re.compile(f"[{_SPACE}]+")
 _PARAGRAPH_IN_PRE = re.compile(r"(?:[^\n]|\n(?![ \t\r]*\n))+")
@@ -227,7 +228,7 @@ def inline_code(source: str) -> Code:
     first = next(tags(source), None)
     if first is None:
         return Code(source)
-    if first.end < len(source) and first.name in ("code", "kbd", "samp", "sub", "sup", "tt", "var"):
+    if first.end < len(source) and first.name in WHOLE_ELEMENTS:
         return Code(
             source, text=seen(part for each in passages(source, count()) for part in each.block.content)
         )

@@ -8,7 +8,7 @@ from typing import Any
 
 from markdown_it.token import Token
 
-from aligner.formats.documents.blocks import Block, Code, Content, Grid, joined
+from aligner.formats.documents.blocks import Block, Code, Content, Grid, Kind, joined
 from aligner.formats.documents.markup import html
 from aligner.formats.documents.markup.markdown_syntax import parser
 from aligner.formats.documents.source import Passage, SourceDocument
@@ -17,7 +17,7 @@ _LINE_END = re.compile(r"\r\n?|\n")
 _CHECKBOX = re.compile(r"^\[[ xX]\]\s+")
 _QUOTE_MARKS = re.compile(r"(?m)^[ >]*>")
 _EMPHASIS = ("*", "**", "_", "__", "~~")
-_SPECIAL = re.compile(r"[\\`*\[\]{}|<$]|(?<![^\W_])_|_(?![^\W_])|~(?=~)|&(?=#?\w+;)")
+_SPECIAL = re.compile(r"[\\`*\[\]{}<$]|(?<![^\W_])_|_(?![^\W_])|~(?=~)|&(?=#?\w+;)")
 _ENTITIES = {"<": "&lt;", "&": "&amp;"}
 _STARTS_BLOCK = re.compile(r"^(?:\d{1,9}(?=[.)](?: |$))|(?=[-+](?: |$)|#{1,6}(?: |$)|>))")
 
@@ -44,19 +44,16 @@ class _Reader:
         self._position = 0
 
     def passages(self) -> Iterator[Passage]:
-        places, table_numbers, grid, label = [Block(())], count(), Grid(0), ""
+        places, table_numbers, grid = [Block(())], count(), Grid(0)
         for token in self._parser.parse(self._source, self._definitions):
             if token.type == "table_open":
                 grid = Grid(next(table_numbers))
-            elif token.type == "list_item_open":
-                label = token.info and token.info + token.markup
             if token.nesting > 0:
                 places.append(_place(token, places[-1], grid))
             elif token.nesting < 0:
                 places.pop()
             elif token.type == "inline" and token.map and token.content:
-                yield from self._inline(token.content, token.map[0], replace(places[-1], label=label))
-                label = ""
+                yield from self._inline(token.content, token.map[0], places[-1])
             elif token.type == "html_block" and token.map:
                 yield from self._html(*token.map, table_numbers)
 
@@ -72,15 +69,14 @@ class _Reader:
 
     def _inline(self, text: str, first_line: int, place: Block) -> Iterator[Passage]:
         text = _CHECKBOX.sub("", text) if place.kind == "item" else text
-        text = text.replace("|", r"\|") if place.cell else text
-        lines = text.split("\n")
+        lines = (text.replace("|", r"\|") if place.cell else text).split("\n")
         spans = [self._find(line.strip(), number, place) for number, line in enumerate(lines, first_line)]
         line_break = self._source[spans[0][1] : spans[1][0]].lstrip(" \t") if spans[1:] else "\n"
         tokens: list[Token] = []
         environment = self._definitions | {"is_heading": place.kind == "heading"}
         self._parser.inline.parse(text, self._parser, environment, tokens)
         bare = "".join(token.content for token in tokens if token.type == "text")
-        writer = _Writer(frozenset(_SPECIAL.findall(bare)), line_break, place.kind in ("heading", "cell"))
+        writer = _Writer(frozenset(_SPECIAL.findall(bare)), line_break, place.kind)
         is_found = all(start >= 0 for start, _ in spans)
         block = replace(place, content=joined(_parts(tokens)))
         yield Passage(block, spans[0][0], spans[-1][1], writer.written, is_translated=is_found)
@@ -130,7 +126,7 @@ def _parts(tokens: list[Token]) -> Iterator[str | Code]:
             case "code":
                 yield token.meta["code"]
             case "code_inline":
-                yield Code(raw, text=token.content.replace(r"\|", "|"))
+                yield Code(raw, text=token.content)
             case "math_inline" | "math_inline_double":
                 yield Code(raw, text=raw)
             case "html_inline":
@@ -143,7 +139,7 @@ def _parts(tokens: list[Token]) -> Iterator[str | Code]:
 class _Writer:
     bare: frozenset[str]  # special characters that the source had as text, perhaps for some extension
     line_break: str  # with the marks and the indent that continue the block
-    is_inside_line: bool
+    kind: Kind
 
     def written(self, content: Content) -> str:
         parts = _without_empty_emphasis(content)
@@ -154,7 +150,9 @@ class _Writer:
                 after = pieces[number + 1][:1] if number + 1 < len(pieces) else ""
                 pieces[number] = _spaced(part, before, after)
         lines = "".join(pieces).split("\n")
-        if not self.is_inside_line:
+        if self.kind == "cell":
+            lines = [line.replace("|", r"\|") for line in lines]
+        elif self.kind != "heading":
             lines = [_STARTS_BLOCK.sub(r"\g<0>\\", line) for line in lines]
         return self.line_break.join(lines)
 

@@ -13,30 +13,51 @@ from mdit_py_plugins.footnote import footnote_plugin
 from mdit_py_plugins.front_matter import front_matter_plugin
 
 from aligner.formats.documents.blocks import Code
-from aligner.formats.documents.markup.html import inline_code
+from aligner.formats.documents.markup.html import WHOLE_ELEMENTS, inline_code
 from aligner.text.measures import HAN_OR_KANA, HANGUL
 
 InlineRule = Callable[[StateInline, bool], bool]
 
-_LONGEST_TAG = 20_000  # so that one which is never closed costs little
-_BRACES = r"(?(DEFINE)(?P<braces>\{(?:[^{}]++|(?&braces))*+\}))"
-_VALUE = r"""(?:"[^"]*+"|'[^']*+'|(?&braces)|[^\s"'<>]++)"""
-_AFTER_NAME = rf"[\w.:-]*+(?:\s++(?:[\w:@.#-]++(?:\s*=\s*{_VALUE})?|(?&braces)))*+\s*/?>"
-_TEMPLATE_TAG = r"\{%.*?%\}|\{\{[<%].*?[>%]\}\}|\{/\*(?s:.*?)\*/\}"
-# Lines that are skeleton: alerts, containers, templates' and Svelte's tags, TOML front matter, components.
-_LINES = (
-    rf"\[!\w+\]|\[\[?_?TOC_?\]\]?|:::.*|{_TEMPLATE_TAG}|\{{[#:/@].*\}}|\A\+\+\+\n(?s:.*?)\n\+\+\+"
-    rf"|(?:</?[A-Z]{_AFTER_NAME}[ \t]*)+"
+
+def _between(opening: str, closing: str) -> str:
+    """It gives up at the next opening, so that marks which are never closed take linear time."""
+    return rf"{opening}(?s:(?!{opening}).)*?{closing}"
+
+
+def _braces(depth: int) -> str:
+    return rf"\{{(?:[^{{}}]++|{_braces(depth - 1)})*+\}}" if depth > 1 else r"\{[^{}]*+\}"
+
+
+_BRACES = _braces(8)
+_VALUE = rf"""(?:"[^"]*+"|'[^']*+'|{_BRACES}|[^\s"'<>{{]++)"""
+_AFTER_NAME = rf"[\w.:-]*+(?:\s++(?:[\w:@.#-]++(?:\s*=\s*{_VALUE})?|{_BRACES}))*+\s*/?>"
+_TEMPLATE_TAG = "|".join(
+    [_between(r"\{%", r"%\}"), _between(r"\{\{[<%]", r"[>%]\}\}"), _between(r"\{/\*", r"\*/\}")]
 )
-_MDX_LINES = (
-    r"""import\s(?:[^\n]|\n(?!\n))*?["'];?|export\s+(?:const|let|var|default|function|\{)(?:[^\n]|\n(?!\n))*"""
-    r"|<!--(?s:.*?)-->|<(?P<raw>pre|script|style)\b(?s:.*?)</(?P=raw)>|</?>"
-    rf"|(?:</?[A-Za-z]{_AFTER_NAME}[ \t]*)+|(?&braces)"
-)
+# Lines that are no prose.
+_LINES = [
+    r"\[!\w+\]",  # GitHub's alerts
+    r"\[\[?_?TOC_?\]\]?",
+    r":::.*",  # containers
+    rf"(?>{_TEMPLATE_TAG})",
+    r"\{[#:/@].*\}",  # Svelte's blocks
+    r"\A\+\+\+\n(?s:.*?)\n\+\+\+",  # front matter in TOML
+    rf"(?:</?[A-Z]{_AFTER_NAME}[ \t]*)+",  # components
+]
+_MDX_LINES = [
+    r"""import\s(?:.|\n(?!\n|import\s))*?["'];?""",
+    r"export\s+(?:const|let|var|default|function|\{)(?:.|\n(?!\n))*",
+    rf"(?>{_between('<!--', '-->')})",
+    *(_between(rf"<{name}\b", f"</{name}>") for name in ("pre", "script", "style")),
+    rf"(?:</?(?:[A-Za-z]{_AFTER_NAME}|>)[ \t]*)+",
+    _BRACES,
+]
+_WHOLE_ELEMENT = "|".join(_between(rf"<{name}\b", f"</{name}>") for name in WHOLE_ELEMENTS)
 _INLINE = regex.compile(
-    rf"{_BRACES}(?P<html><(?P<whole>code|kbd|samp|su[bp]|tt|var)\b[^<>]*>.*?</(?P=whole)>|</?[A-Za-z]{_AFTER_NAME})"
-    rf"|{_TEMPLATE_TAG}|\{{ ?(?:[#.][\w-]|: )[^{{}}]*\}}|(?<!^)\[\[[^\[\]]+\]\]$(?P<anchor>)"
-    r"|(?P<shown>(?&braces)|\\\\\(.+?\\\\\))"
+    rf"(?P<html>{_WHOLE_ELEMENT}|</?[A-Za-z]{_AFTER_NAME})|{_TEMPLATE_TAG}"
+    r"|\{ ?(?:[#.][\w-]|: )[^{}]*\}"  # an anchor, or attributes
+    r"|(?P<anchor>(?<!^)\[\[[^\[\]]+\]\]$)"
+    rf"|(?P<shown>{_BRACES}|" + _between(r"\\\\\(", r"\\\\\)") + ")"  # an expression, or a formula
 )
 _WIDE = regex.compile(f"[{HAN_OR_KANA}{HANGUL}]")
 
@@ -48,7 +69,7 @@ def parser(is_mdx: bool) -> MarkdownIt:
     markdown.use(front_matter_plugin).use(admon_plugin).use(footnote_plugin, inline=False, move_to_end=False)
     markdown.use(dollarmath_plugin, allow_space=False, allow_digits=False, double_inline=True)
     markdown.disable(["inline", *(["code", "html_block"] if is_mdx else [])])
-    lines = regex.compile(rf"{_BRACES}(?:{_LINES}{f'|{_MDX_LINES}' * is_mdx})[ \t]*(?=\n|\Z)")
+    lines = regex.compile(rf"(?:{'|'.join(_LINES + _MDX_LINES * is_mdx)})[ \t]*(?=\n|\Z)")
     markdown.block.ruler.before(
         "fence", "skeleton", _skeleton_rule(lines), {"alt": ["paragraph", "blockquote"]}
     )
@@ -65,7 +86,7 @@ def parser(is_mdx: bool) -> MarkdownIt:
 def _skeleton_rule(lines: regex.Pattern[str]) -> Callable[[StateBlock, int, int, bool], bool]:
     def rule(state: StateBlock, line: int, end_line: int, silent: bool) -> bool:
         start = state.bMarks[line] + state.tShift[line]
-        found = lines.match(state.src, start, start + _LONGEST_TAG)
+        found = lines.match(state.src, start)
         if found and not silent:
             state.line = min(line + found[0].count("\n") + 1, end_line)
         return bool(found)
@@ -75,7 +96,7 @@ def _skeleton_rule(lines: regex.Pattern[str]) -> Callable[[StateBlock, int, int,
 
 def _code(state: StateInline, silent: bool) -> bool:
     """Tags with JSX in them, expressions, anchors and attributes."""
-    found = _INLINE.match(state.src, state.pos, min(state.posMax, state.pos + _LONGEST_TAG))
+    found = _INLINE.match(state.src, state.pos, state.posMax)
     if not found or (found["anchor"] is not None and not state.env["is_heading"]):
         return False
     if not silent:
