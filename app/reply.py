@@ -5,7 +5,6 @@ from contextlib import ExitStack
 from dataclasses import fields
 from pathlib import Path
 from typing import Any
-from urllib.parse import quote
 
 from fastapi.responses import FileResponse, JSONResponse
 from starlette.background import BackgroundTask
@@ -24,14 +23,9 @@ class Reply(JSONResponse):
 
 def file_reply(path: Path, name: str, cleanup: ExitStack) -> FileResponse:
     """It takes over `cleanup`, and closes it once the file is sent."""
-    headers = {"Content-Disposition": _attachment(name)}
-    return FileResponse(path, 200, headers, _BYTES, BackgroundTask(cleanup.pop_all().close))
-
-
-def _attachment(name: str) -> str:
-    """Starlette gives only one form of the name, and `curl -OJ` reads only the plain one."""
-    plain = "".join(c if c.isascii() and (c.isalnum() or c in "._- ") else "_" for c in name)
-    return f"attachment; filename=\"{plain}\"; filename*=UTF-8''{quote(name, safe='')}"
+    return FileResponse(
+        path, media_type=_BYTES, filename=name, background=BackgroundTask(cleanup.pop_all().close)
+    )
 
 
 def _fields(result: Any) -> dict[str, Any]:

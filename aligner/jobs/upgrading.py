@@ -41,16 +41,16 @@ def _rewrite(job: StoredJob, earlier: Connection) -> None:
 
     def verdict_on(record: Record) -> Verdict:
         nonlocal next_row
+        # That release did not note which scores `fast` had estimated, so any may be an estimate.
         row = earlier.execute(
-            "SELECT number, objections, score, bleu, cosine, manhattan FROM verdicts "
+            "SELECT number, objections, score, bleu, cosine, manhattan, ? AND score NOTNULL FROM verdicts "
             "WHERE number BETWEEN ? AND ? AND source = ? AND target = ? ORDER BY number LIMIT 1",
-            (next_row, next_row + _LOOKAHEAD, *sample_texts(record.pair)),
+            (criteria.fast, next_row, next_row + _LOOKAHEAD, *sample_texts(record.pair)),
         ).fetchone()
         if row is None:
             return MALFORMED if record.malformed else judge.verdicts([record.pair])[0]
         next_row = row[0] + 1
-        # That release did not note which scores `fast` had estimated, so any may be an estimate.
-        return verdicts.verdict_of(summary["threshold"], *row[1:], criteria.fast and row[2] is not None)
+        return verdicts.verdict_of(summary["threshold"], *row[1:])
 
     with ExitStack() as stack:
         corpus = stack.enter_context(corpus_of(job).open())

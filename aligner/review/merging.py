@@ -1,19 +1,22 @@
 """A review's rows back into an alignment, for export."""
 
+from collections.abc import Sequence
 from dataclasses import replace
 
 from aligner.alignment.pairs import AlignedPair
 from aligner.alignment.results import Alignment, AlignmentStats
-from aligner.review.rows import Row, RowScores, RowSentence, in_document_order, sentence_ids
+from aligner.review.rows import Row, RowScores, RowSentence, in_document_order, sentence_ids, sentences_of
 
 _UNSCORED = RowScores("", None, None, None, None, ["unscored"])
 
 
 def with_rows(original: Alignment, rows: list[Row]) -> Alignment:
     """Sentences are numbered afresh, so a split or an added one shifts the ids after it."""
-    source, source_ids = _side(original.source_sentences, rows, 0)
-    target, target_ids = _side(original.target_sentences, rows, 1)
-    pairs = [_pair(*each) for each in zip(rows, source_ids, target_ids, strict=True) if each[1] or each[2]]
+    sides = sentences_of(original, 0), sentences_of(original, 1)
+    (source, source_ids), (target, target_ids) = _side(sides[0], rows, 0), _side(sides[1], rows, 1)
+    pairs = [
+        _pair(*each, sides) for each in zip(rows, source_ids, target_ids, strict=True) if each[1] or each[2]
+    ]
     return replace(
         original,
         source_sentences=source,
@@ -26,18 +29,18 @@ def with_rows(original: Alignment, rows: list[Row]) -> Alignment:
     )
 
 
-def _side(original: list[str], rows: list[Row], column: int) -> tuple[list[str], list[list[int]]]:
+def _side(original: list[RowSentence], rows: list[Row], column: int) -> tuple[list[str], list[list[int]]]:
     held = sentence_ids(rows)
     # No row holds a blank line, or a sentence for which mining found no pair.
-    unlinked = [
-        RowSentence(index, text) for index, text in enumerate(original) if (column, index) not in held
-    ]
+    unlinked = [sentence for sentence in original if (column, sentence.id) not in held]
     sentences, places = in_document_order(rows, column, unlinked)
     texts = [sentence.text for sentence in sentences]
     return texts, [[place for place in own if texts[place].strip()] for own in places]
 
 
-def _pair(row: Row, source_ids: list[int], target_ids: list[int]) -> AlignedPair:
+def _pair(
+    row: Row, source_ids: list[int], target_ids: list[int], originals: Sequence[list[RowSentence]]
+) -> AlignedPair:
     scores, by_hand = row.scores or _UNSCORED, row.status != "auto"
     reasons = _objections(row) if source_ids and target_ids else ["unaligned"]
     return AlignedPair(
@@ -51,7 +54,17 @@ def _pair(row: Row, source_ids: list[int], target_ids: list[int]) -> AlignedPair
         confidence=1.0 if by_hand else row.confidence or 0.0,
         accepted=not reasons,
         reasons=reasons,
+        estimated=scores.estimated,
+        source_times=_times(row.source, originals[0]),
+        target_times=_times(row.target, originals[1]),
     )
+
+
+def _times(sentences: list[RowSentence], original: list[RowSentence]) -> list[int] | None:
+    """From the original's sentences, since whoever splits or retypes a sentence need not send its times."""
+    ids = (each.id for each in sentences if each.id is not None and each.text.strip())
+    times = [time for index in ids for time in original[index].times or ()]
+    return [min(times), max(times)] if times else None
 
 
 def _objections(row: Row) -> list[str]:

@@ -3,13 +3,14 @@
 import hashlib
 import json
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass, replace
+from dataclasses import dataclass, field, replace
 from typing import Annotated, Literal
 
 from pydantic import Field
 
 from aligner.alignment.pairs import AlignedPair
 from aligner.alignment.results import Alignment
+from aligner.review.evidence import RowEvidence
 from aligner.text.sentences.splitting import join_sentences
 
 SURE = 0.9  # the confidence under which a link is doubtful
@@ -23,6 +24,7 @@ class RowSentence:
 
     id: int | None
     text: str
+    times: list[int] | None = None  # in subtitles: the start and end of the link that it came in
 
 
 @dataclass(frozen=True, slots=True)
@@ -33,6 +35,9 @@ class RowScores:
     cosine: _Score | None
     manhattan: _Score | None
     reasons: list[str]
+    estimated: bool = False
+    quality: _Score | None = None
+    evidence: list[RowEvidence] = field(default_factory=list)
 
 
 @dataclass(frozen=True, slots=True)
@@ -51,7 +56,7 @@ class Row:
 
     @property
     def texts(self) -> tuple[str, str]:
-        source, target = (join_sentences(sentence.text for sentence in side) for side in self.sides)
+        source, target = map(join_sentences, texts_in(self.sides))
         return source, target
 
     @property
@@ -77,23 +82,36 @@ class Splice:
 
 
 def rows_of(alignment: Alignment) -> list[Row]:
-    source, target = (
-        [RowSentence(index, text) for index, text in enumerate(side)]
-        for side in (alignment.source_sentences, alignment.target_sentences)
-    )
+    source, target = sentences_of(alignment, 0), sentences_of(alignment, 1)
     return [row_of(pair, source, target) for pair in alignment.pairs]
 
 
+def sentences_of(alignment: Alignment, column: int) -> list[RowSentence]:
+    times = {
+        index: (pair.source_times, pair.target_times)[column]
+        for pair in alignment.pairs
+        for index in pair.link[column]
+    }
+    texts = (alignment.source_sentences, alignment.target_sentences)[column]
+    return [RowSentence(index, text, times.get(index)) for index, text in enumerate(texts)]
+
+
 def row_of(pair: AlignedPair, source: Sequence[RowSentence], target: Sequence[RowSentence]) -> Row:
-    digest = _digest((pair.source, pair.target))
-    return Row(
-        [source[index] for index in pair.source_ids],
-        [target[index] for index in pair.target_ids],
-        "auto",
-        pair.confidence,
-        RowScores(digest, pair.score, pair.bleu, pair.cosine, pair.manhattan, pair.reasons),
-        settled=True,
+    sides = [source[index] for index in pair.source_ids], [target[index] for index in pair.target_ids]
+    scores = RowScores(
+        _digest((pair.source, pair.target)),
+        pair.score,
+        pair.bleu,
+        pair.cosine,
+        pair.manhattan,
+        pair.reasons,
+        pair.estimated,
     )
+    return Row(*sides, "auto", pair.confidence, scores, settled=True)
+
+
+def texts_in(sides: Iterable[list[RowSentence]]) -> list[list[str]]:
+    return [[sentence.text for sentence in side] for side in sides]
 
 
 def in_document_order(

@@ -148,4 +148,4 @@ def _load(folder: Path) -> None:
     from aligner.translation.models.engine import Engine
 
     Engine(folder / SERVED)
-    safe_open(folder / WEIGHTS / "model.safetensors", "numpy")  # type: ignore[no-untyped-call]
+    safe_open(folder / WEIGHTS / "model.safetensors", "numpy")

@@ -5,6 +5,7 @@ from contextlib import ExitStack
 from pathlib import Path
 from tempfile import TemporaryDirectory
 from typing import Annotated, Any
+from urllib.parse import quote
 
 from fastapi import APIRouter, File, Form, Query, Request, Response, UploadFile
 from fastapi.responses import FileResponse
@@ -52,6 +53,7 @@ def _chosen(files: list[UploadFile | str]) -> list[UploadFile | str]:
 
 
 _Files = Annotated[list[UploadFile], BeforeValidator(_chosen)]
+_FILES = "One document or two; a corpus, or two line-aligned files; none to fine-tune on a `job`"
 
 
 def post_job(
@@ -59,9 +61,8 @@ def post_job(
         Kind, Form(examples=["filter"], description="`mine` takes two files, and `align` one or two")
     ],
     response: Response,
-    files: Annotated[
-        _Files, File(description="One document or two; a corpus, or two line-aligned files")
-    ] = [],  # noqa: B006
+    # With no example, Swagger UI would open with no file picker.
+    files: Annotated[_Files, File(description=_FILES, examples=[[""]])] = [],  # noqa: B006
     options: Annotated[str, Form(description='A JSON object, such as `{"source_lang": "en"}`')] = "{}",
     dev: Annotated[_Files, File(description="For fine-tuning: a dev corpus")] = [],  # noqa: B006
     glossary: Annotated[_Files, File(description="For translating: a glossary")] = [],  # noqa: B006
@@ -126,5 +127,13 @@ def download_job(id: str, wanted: Annotated[DownloadOptions, Query()]) -> Respon
         folder = stack.enter_context(TemporaryDirectory(prefix="download-", dir=job.folder))
         download = write_download(job, wanted, Path(folder))
         reply = file_reply(download.path, download.name, stack)
-    reply.headers["X-Left-Out"] = str(download.left_out)
+    reply.headers.update(
+        {"Content-Disposition": _attachment(download.name), "X-Left-Out": str(download.left_out)}
+    )
     return reply
+
+
+def _attachment(name: str) -> str:
+    """Starlette gives only one form of the name, and `curl -OJ` reads only the plain one."""
+    plain = "".join(c if c.isascii() and (c.isalnum() or c in "._- ") else "_" for c in name)
+    return f"attachment; filename=\"{plain}\"; filename*=UTF-8''{quote(name, safe='')}"

@@ -10,7 +10,10 @@ from aligner import align, filter_corpus
 from aligner.filtering.criteria import Criteria
 from aligner.filtering.outputs import CorpusOutput
 from aligner.formats import CORPUS_FORMATS, read_corpus
+from aligner.jobs import store
 from aligner.jobs.results import job_pairs
+from aligner.review.rows import Row, RowSentence, Splice
+from aligner.review.store import load_rows, save_edit
 
 pytestmark = pytest.mark.usefixtures("use_tiny_encoder")
 
@@ -138,3 +141,26 @@ def test_a_failure_calls_files_by_their_own_names(jobs, files, message):
     job = jobs.get(jobs.run("filter", files))
     assert (job["status"], job["error"]["code"]) == ("failed", "invalid_input")
     assert job["error"]["message"].startswith(message)
+
+
+def test_one_upload_with_both_languages_keeps_its_times_through_a_review(jobs, tmp_path):
+    cues = [("We will stay at home today.", "我们今天待在家里。"), ("It is raining outside.", "外面在下雨。")]
+    srt = "".join(
+        f"{n}\n00:00:0{n},000 --> 00:00:0{n},900\n{en}\n{zh}\n\n" for n, (en, zh) in enumerate(cues, 1)
+    )
+    job_id = jobs.run("align", {"film.srt": srt})
+    folder = store.job_folder(job_id)
+    _, rows = load_rows(folder)
+    assert rows[0].source[0].times[0] == 1000
+    # As from a client that knows nothing of times.
+    sides = [[RowSentence(each.id, each.text) for row in rows for each in row.sides[n]] for n in (0, 1)]
+    save_edit(folder, 0, [Splice(0, len(rows), [Row(*sides, "edited", None, None, settled=False)])])
+    pair = jobs.download(job_id, format="jsonl").json()
+    assert (pair["target"], pair["source_times"]) == ("我们今天待在家里。外面在下雨。", [1000, 2900])
+
+
+def test_a_repaired_po_file_comes_back_as_one(jobs):
+    catalog = 'msgid ""\nmsgstr "Language: zh\\n"\n\n#: a.c:1\nmsgid "We read."\nmsgstr "我 们 读 书。"\n'
+    job_id = jobs.run("filter", {"a.po": catalog}, repair=True, threshold=0, rules=False)
+    assert '#: a.c:1\nmsgid "We read."\nmsgstr "我们读书。"' in jobs.download(job_id).text
+    assert jobs.http.get(f"/jobs/{job_id}/report").json()["samples"][0]["target"] == "我们读书。"
