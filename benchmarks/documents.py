@@ -24,7 +24,7 @@ def episode(folder: Path) -> None:
         ("linked", [p for p in pairs if all(p.link)]),
         ("accepted", [p for p in pairs if p.accepted]),
     ):
-        right = (Counter((letters(pair.source), letters(pair.target)) for pair in chosen) & gold).total()
+        right = (Counter(tuple(map(letters, (pair.source, pair.target))) for pair in chosen) & gold).total()
         print(
             f"episode, {len(chosen)} {name} pairs: precision {right / len(chosen):.3f}, "
             f"recall {right / gold.total():.3f}, F1 {2 * right / (len(chosen) + gold.total()):.3f}"

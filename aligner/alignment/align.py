@@ -9,7 +9,8 @@ from pathlib import Path
 from typing import Unpack
 
 from aligner.alignment.anchors import Anchor, checked_anchors
-from aligner.alignment.document import Document, Text
+from aligner.alignment.bilingual.sides import wanted_parts
+from aligner.alignment.document import Document, Text, without_numbers
 from aligner.alignment.learned.method import Learned
 from aligner.alignment.learned.weak_passages import firm_links
 from aligner.alignment.methods import learned_method
@@ -59,13 +60,14 @@ def align(
 ) -> Alignment:
     """Put every non-blank sentence into exactly one pair, and score the pairs.
 
-    `source` and `target` are each a text, split into sentences here, or a list of sentences.
+    `source` and `target` are each a text or an opened document, split here, or a list of sentences.
     `criteria` may be whole `AlignOptions`, whose fields are keyword arguments too.
     """
     options = changed(AlignOptions, criteria, changes)
-    documents = (
-        Document.of("source", source, options.source_lang, source_translation),
-        Document.of("target", target, options.target_lang, target_translation),
+    source, target = wanted_parts(source, target, (options.source_lang, options.target_lang))
+    documents: Sequence[Document] = (
+        Document.of("source", source, options.source_lang, source_translation, counterpart=target),
+        Document.of("target", target, options.target_lang, target_translation, counterpart=source),
     )
     fixed = checked_anchors(anchors, *documents)
     langs = documents[0].language.canonical, documents[1].language.canonical
@@ -82,6 +84,7 @@ def align(
         chosen = learned_method(options.method, fitted, encoder, fast=options.fast) or fusion
         pairs, name = _aligned(documents, chosen, fixed, judge, progress), chosen.name
 
+    documents = without_numbers(documents, (pair.link for pair in pairs))
     return Alignment(
         source_lang=documents[0].language.code,
         target_lang=documents[1].language.code,
@@ -125,10 +128,12 @@ def _mined(
 def _aligned(
     documents: Sequence[Document], method: Method, anchors: list[Link], judge: Judge, progress: Progress
 ) -> list[AlignedPair]:
+    # Clause numbers may have drifted apart, so they count as structure, and not as words.
+    unnumbered = without_numbers(documents)
     settled = [Found(anchor, 1.0) for anchor in anchors]
     if isinstance(method, Learned) and method.word_table:
         with method.new_store() as words:
-            found = _in_reading_order(search(documents, method, words, settled, progress))
+            found = _in_reading_order(search(unnumbered, method, words, settled, progress))
         fixed = set(anchors)
         firm = firm_links([each for each in found if each.link not in fixed])
         if firm:
@@ -139,7 +144,7 @@ def _aligned(
             return _judged(found, documents, judge, progress)
         method = replace(method, word_table=None)
     with method.new_store() as store:
-        found = _in_reading_order(search(documents, method, store, settled, progress))
+        found = _in_reading_order(search(unnumbered, method, store, settled, progress))
         if isinstance(store, EmbeddingStore) and store.encoder is load_encoder(judge.encoder):
             return _judged(found, documents, judge, progress, store)
     return _judged(found, documents, judge, progress)
@@ -152,7 +157,7 @@ def _judged(
     progress: Progress,
     store: EmbeddingStore | None = None,
 ) -> list[AlignedPair]:
-    source, target = documents
+    source, target = without_numbers(documents, (each.link for each in found))
     pairs = [
         Pair(
             source.text(rows),
@@ -173,6 +178,8 @@ def _judged(
             list(each.link.source_ids),
             list(each.link.target_ids),
             confidence=round(each.confidence, 4),
+            source_times=source.times(each.link.source_ids),
+            target_times=target.times(each.link.target_ids),
             **(next(verdicts) if all(each.link) else _UNALIGNED).fields(),
         )
         for each, pair in zip(found, pairs, strict=True)

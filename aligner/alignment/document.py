@@ -44,13 +44,10 @@ class Document:
         counterpart: Text = (),
     ) -> Self:
         """Running text is repaired and split. A list is taken as it is, with blanks as paragraph marks."""
-        text = (
-            PlainText(text)
-            if isinstance(text, str)
-            else text
-            if isinstance(text, ParsedDocument)
-            else list(text)
-        )
+        if isinstance(text, str):
+            text = PlainText(text)
+        elif not isinstance(text, ParsedDocument):
+            text = cast("Text", list(text))
         blocks, texts = blocks_of(text), texts_of(text)
         if not all(isinstance(each, str) for each in texts):
             raise InputError(f"{name} must be a text or a list of sentences")
@@ -64,7 +61,7 @@ class Document:
         if blocks is None:
             after_blank = [not previous.strip() for previous in ["", *texts][: len(texts)]]
             return cls(language, list(texts), after_blank, None, translations or ())
-        if blocks and blocks[0].times:
+        if is_timed(blocks):
             from aligner.formats.documents.subtitles.dialogue import sentences_of
 
             spoken = list(sentences_of(blocks, language.canonical, blocks_of(counterpart) or ()))
@@ -124,26 +121,41 @@ class Document:
         return [min(times), max(times)] if times else None
 
 
-def without_unshared_numbers(documents: Sequence[Document], links: Iterable[Link]) -> Sequence[Document]:
-    """A clause's number stays in its sentence unless the other side of its link lacks it, or has another."""
+def without_numbers(documents: Sequence[Document], links: Iterable[Link] | None = None) -> Sequence[Document]:
+    """Without their clause numbers; with `links`, only those that a link's other side does not have too."""
     if not all(document.places for document in documents):
         return documents
-    sentences = [list(document.sentences) for document in documents]
-    for link in filter(all, links):
-        for side, other in ((0, 1), (1, 0)):
-            for index in link[side]:
-                number = documents[side].places[index].number
-                if number and not any(number.opens(documents[other].sentences[each]) for each in link[other]):
-                    sentences[side][index] = sentences[side][index][number.length :]
-    return [replace(document, sentences=own) for document, own in zip(documents, sentences, strict=True)]
+    counterparts = {
+        (side, index): [documents[1 - side].sentences[each] for each in link[1 - side]]
+        for link in filter(all, links or ())
+        for side in (0, 1)
+        for index in link[side]
+    }
+
+    def sentence(side: int, index: int) -> str:
+        text, number = documents[side].sentences[index], documents[side].places[index].number
+        others = counterparts.get((side, index))
+        if not number or (links is not None and (not others or any(map(number.opens, others)))):
+            return text
+        return text[number.length :]
+
+    return [
+        replace(document, sentences=[sentence(side, index) for index in range(len(document.sentences))])
+        for side, document in enumerate(documents)
+    ]
 
 
 def blocks_of(text: Text) -> Sequence[Block] | None:
     """None for a string, or for a list of sentences."""
     if isinstance(text, ParsedDocument):
         return text.blocks
-    blocks = [] if isinstance(text, str) else [each for each in text if isinstance(each, Block)]
-    return blocks if blocks and len(blocks) == len(text) else None
+    are_blocks = isinstance(text, Sequence) and text and all(isinstance(each, Block) for each in text)
+    return cast("Sequence[Block]", text) if are_blocks else None
+
+
+def is_timed(text: Text) -> bool:
+    blocks = blocks_of(text)
+    return bool(blocks and blocks[0].times)
 
 
 def texts_of(text: Text) -> Sequence[str]:

@@ -6,7 +6,7 @@ from pathlib import Path
 
 from aligner.alignment.align import align
 from aligner.alignment.bilingual.sides import Declared, both_sides, wanted_parts
-from aligner.alignment.document import Text, texts_of
+from aligner.alignment.document import Text, is_timed, texts_of
 from aligner.alignment.options import AlignOptions
 from aligner.alignment.results import Alignment, AlignmentStats, WriteAlignment, alignment_writer
 from aligner.errors import InputError
@@ -79,7 +79,8 @@ def align_files(
     *texts, known = read_sides(paths, files.read, options)
     langs = resolve(known[0], texts_of(texts[0])).code, resolve(known[1], texts_of(texts[1])).code
     summary = Summary()
-    with alignment_writer(files.output, langs, files.format, fast=options.fast) as write:
+    timed = any(map(is_timed, texts))
+    with alignment_writer(files.output, langs, files.format, fast=options.fast, timed=timed) as write:
         alignment = align(
             texts[0],
             texts[1],

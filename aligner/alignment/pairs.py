@@ -31,6 +31,10 @@ class AlignedPair:
     reasons: list[str]
     estimated: bool = False  # whether `fast` estimated the scores
 
+    # When each side of subtitles begins and ends, in milliseconds.
+    source_times: list[int] | None = None
+    target_times: list[int] | None = None
+
     @property
     def link(self) -> Link:
         return Link(tuple(self.source_ids), tuple(self.target_ids))

@@ -16,7 +16,10 @@ from aligner.runtime.paths import StrPath, as_paths, extension
 ONE_DOCUMENT_EXTENSIONS = (*LINK_EXTENSIONS, ".json")
 _LANGUAGE_FIELDS = ("source_lang", "target_lang")
 
-_FIELDS = [field.name for field in fields(AlignedPair) if field.name not in ("source", "target")]
+_TIME_FIELDS = ("source_times", "target_times")
+_FIELDS = [
+    field.name for field in fields(AlignedPair) if field.name not in ("source", "target", *_TIME_FIELDS)
+]
 
 
 @dataclass(frozen=True)
@@ -75,7 +78,8 @@ class Alignment:
         Returns how many one-sided links the format has no place for.
         """
         langs, fast = (self.source_lang, self.target_lang), any(pair.estimated for pair in self.pairs)
-        with alignment_writer(as_paths(paths), langs, format, fast=fast) as write:
+        timed = any(pair.source_times or pair.target_times for pair in self.pairs)
+        with alignment_writer(as_paths(paths), langs, format, fast=fast, timed=timed) as write:
             return write(self, document)
 
 
@@ -91,11 +95,12 @@ def alignment_writer(
     *,
     language_fields: bool = False,
     fast: bool = False,
+    timed: bool = False,
 ) -> Iterator[WriteAlignment]:
     """For any corpus format; or, for one document, as bare links or as the JSON that the service returns.
 
     `langs` are the file's. With `language_fields`, each pair also names its own in two fields.
-    With `fast`, a field says whose scores are estimates.
+    With `fast`, a field says whose scores are estimates. With `timed`, two give subtitles' times.
     """
     suffix = f".{format.lower()}" if format else extension(paths[0])
     if len(paths) == 1 and suffix in ONE_DOCUMENT_EXTENSIONS:
@@ -113,7 +118,8 @@ def alignment_writer(
         return
 
     own_fields = [name for name in _FIELDS if fast or name != "estimated"]
-    names = [*own_fields, "document", *(_LANGUAGE_FIELDS if language_fields else ())]
+    times = _TIME_FIELDS if timed else ()
+    names = [*own_fields, "document", *(_LANGUAGE_FIELDS if language_fields else ()), *times]
     with write_corpus(
         paths, source_lang=langs[0], target_lang=langs[1], fields=names, format=format
     ) as writer:
@@ -125,7 +131,7 @@ def alignment_writer(
             for pair in carried:
                 writer.write(
                     Pair(pair.source, pair.target),
-                    {name: getattr(pair, name) for name in own_fields} | shared,
+                    {name: getattr(pair, name) for name in (*own_fields, *times)} | shared,
                     languages=own,
                 )
             return len(alignment.pairs) - len(carried)

@@ -92,6 +92,11 @@ def test_a_document_that_quotes_the_other_language_loses_nothing(bakery):
     assert wanted_parts(*sides, (None, None)) == sides
 
 
+def test_two_documents_that_quote_a_third_language_lose_nothing():
+    sides = paragraphs([*ENGLISH, *CHINESE]), paragraphs([*GERMAN, *CHINESE])
+    assert wanted_parts(*sides, (None, None)) == wanted_parts(*sides, ("en", "de")) == sides
+
+
 def test_the_command_aligns_one_file_or_a_folder_of_them(run, bakery):
     pairs = list(zip(*bakery, strict=True))[:4]
     Path("in").mkdir()

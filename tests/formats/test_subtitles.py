@@ -82,6 +82,13 @@ def test_cues_become_the_sentences_that_are_spoken(cues, expected):
     assert spoken(srt(*cues)) == expected
 
 
+def test_a_translation_with_the_same_times_shows_an_unmarked_end():
+    chinese, english = (
+        Subtitles(srt(*cues)).blocks for cues in (["下雨了", "我们", "回家。"], ["Rain.", "We", "go."])
+    )
+    assert [block.text for block in sentences_of(chinese, "zh", english)] == ["下雨了", "我们回家。"]
+
+
 def test_sentences_share_their_cues_time():
     blocks = Subtitles(srt("It rains. It pours", "all week.")).blocks
     first, second = (block.times for block in sentences_of(blocks, "en"))

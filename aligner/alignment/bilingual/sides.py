@@ -14,7 +14,8 @@ from aligner.text.measures import text_length
 
 Declared = tuple[str | None, str | None]
 
-_LEAST_SHARE = 0.2  # of the greater language's length, for the lesser
+# The lesser language's length, to the greater's: in a text with its translation, and in one worth aligning.
+_EVEN, _PARTLY_TRANSLATED = 0.5, 0.2
 # A document holds the other side too, and does not just quote it, if it has this much of that side's length.
 _WHOLE = 0.75
 
@@ -30,8 +31,7 @@ def both_sides(text: Text, declared: Declared) -> tuple[Text, Text, Pair]:
     if langs:
         codes = canonical(langs[0]), canonical(langs[1])
         source, target = separated(blocks, lines if has_two_scripts(codes) else lines_of(blocks), codes)
-        lengths = _length(source), _length(target)
-        if min(lengths) > _LEAST_SHARE * max(lengths):
+        if _are_even(source, target, _PARTLY_TRANSLATED):
             return (texts_of(source), texts_of(target), langs) if is_list else (source, target, langs)
     if not lines:
         raise InputError("the document holds no text")
@@ -44,34 +44,28 @@ def both_sides(text: Text, declared: Declared) -> tuple[Text, Text, Pair]:
 
 def wanted_parts(source: Text, target: Text, declared: Declared) -> tuple[Text, Text]:
     """Of a parsed document that holds both languages, only its own. Any other stays as it is."""
-    texts = source, target
-    parts = [_by_language(text) for text in texts]
+    texts, parts = [source, target], [_by_language(source), _by_language(target)]
     if not any(parts):
-        return texts
+        return source, target
     langs = [
-        canonical(code) if code else None if part else detect(texts_of(text))
-        for code, part, text in zip(declared, parts, texts, strict=True)
+        canonical(code) if code else None if own else detect(texts_of(text))
+        for code, own, text in zip(declared, parts, texts, strict=True)
     ]
-    chosen = list(texts)
+    wanted = list(texts)
     for side, other in ((0, 1), (1, 0)):
-        if not parts[side]:
-            continue
-        own = langs[side]
-        wanted = (
-            _among(own, parts[side])
-            if own
-            else next(lang for lang in parts[side] if lang != _among(langs[other], parts[side]))
-        )
-        if wanted is None:
-            continue
-        langs[side] = wanted
-        (rest,) = parts[side].keys() - {wanted}
-        counterpart = parts[other].get(rest) or texts[other]
-        if _length(parts[side][rest]) >= _WHOLE * _length(counterpart) and _length(
-            parts[side][wanted]
-        ) >= _WHOLE / 2 * _length(parts[side][rest]):
-            chosen[side] = parts[side][wanted]
-    return chosen[0], chosen[1]
+        own = parts[side]
+        others = [lang for lang in own if lang != _among(langs[other], own)]
+        if lang := _among(langs[side], own) if langs[side] else others[0]:
+            langs[side] = lang
+            (rest,) = own.keys() - {lang}
+            counterpart = parts[other][rest] if parts[other].keys() == own.keys() else texts[other]
+            if _are_even(own[lang], own[rest]) and _length(own[rest]) >= _WHOLE * _length(counterpart):
+                wanted[side] = own[lang]
+    return wanted[0], wanted[1]
+
+
+def _are_even(one: Text, other: Text, least: float = _EVEN) -> bool:
+    return min(_length(one), _length(other)) > least * max(_length(one), _length(other))
 
 
 def _by_language(text: Text) -> dict[str, list[Block]]:

@@ -25,6 +25,7 @@ from aligner.alignment.results import ONE_DOCUMENT_EXTENSIONS, Alignment, alignm
 from aligner.errors import InputError
 from aligner.filtering.judge import Judge
 from aligner.formats import DOCUMENT_EXTENSIONS
+from aligner.formats.documents.reading import SUBTITLES
 from aligner.formats.record import peek
 from aligner.formats.streams.writing import refuse_overwriting
 from aligner.runtime.checkpoints import Checkpoints
@@ -95,7 +96,10 @@ def align_folders(
 
     head, readable = peek(_read_pairs(pairs, source, files.read, options, summary.failures), 1)
     aligned = checkpoints.map(partial(_align, options, fitted), readable, ray=ray)
-    writer = partial(alignment_writer, format=files.format, language_fields=True, fast=options.fast)
+    timed = not files.lines and any(extension(path) in SUBTITLES.extensions for path in documents)
+    writer = partial(
+        alignment_writer, format=files.format, language_fields=True, fast=options.fast, timed=timed
+    )
     with ExitStack() as stack:
         if not into_folder:
             langs = head[0].langs if head else (None, None)

@@ -4,9 +4,8 @@ import numpy as np
 
 from aligner.alignment.search.candidates import Shortlist
 from aligner.alignment.search.lattice import Spans
+from aligner.alignment.structure.marks import PRIOR_LINKS, together_bonus
 from aligner.arrays import Floats
-
-_PRIOR_LINKS = 4
 
 
 def paragraph_bonus(candidates: Shortlist, confidence: Floats) -> Floats:
@@ -18,15 +17,12 @@ def paragraph_bonus(candidates: Shortlist, confidence: Floats) -> Floats:
     rates = [(side.sum() + 0.5) / (len(side) + 1) for side in marks]
 
     # Do paragraphs begin together more often than by chance?
-    kind = 2 * source_opens + target_opens
-    by_chance = np.outer([1 - rates[0], rates[0]], [1 - rates[1], rates[1]]).ravel()
-    seen = np.bincount(kind, weight, 4) + _PRIOR_LINKS * by_chance
-    bonus = np.log(seen / seen.sum() / by_chance)[kind]
+    bonus = together_bonus(2 * source_opens + target_opens, weight, rates)
     # Do links run across a paragraph break less often than by chance?
     for spans, side, rate in zip((links.source, links.target), marks, rates, strict=True):
         inner = Spans(spans.start + 1, spans.size - 1)
         breaks = inner.total(side)
-        inner_rate = (weight @ breaks + _PRIOR_LINKS * rate) / (weight @ inner.size + _PRIOR_LINKS)
+        inner_rate = (weight @ breaks + PRIOR_LINKS * rate) / (weight @ inner.size + PRIOR_LINKS)
         bonus += breaks * np.log(inner_rate / rate) + (inner.size - breaks) * np.log(
             (1 - inner_rate) / (1 - rate)
         )

@@ -16,6 +16,7 @@ from aligner.alignment.search.interruptions import rejoined
 from aligner.alignment.search.lattice import Lattice
 from aligner.alignment.search.paragraphs import has_paragraphs, paragraph_bonus
 from aligner.alignment.search.side import Side, Store
+from aligner.alignment.structure.bonus import has_structure, structure_bonus
 from aligner.arrays import Floats, Ints
 from aligner.links import Link, alone
 from aligner.runtime.progress import Progress, silent
@@ -112,9 +113,10 @@ def _decode(
     candidates = shortlist(source, target, anchors)
     scores = method.scores(candidates, progress) - candidates.copy_cost
     confidence = confidences(candidates.lattice, scores)
-    if has_paragraphs(candidates):
-        scores += paragraph_bonus(candidates, confidence)
-        confidence = confidences(candidates.lattice, scores)
+    for applies, bonus in ((has_paragraphs, paragraph_bonus), (has_structure, structure_bonus)):
+        if applies(candidates):
+            scores += bonus(candidates, confidence)
+            confidence = confidences(candidates.lattice, scores)
     path = method.path(candidates.lattice, scores, confidence)
     links = candidates.lattice[path].links(source.ids, target.ids)
     return list(map(Found, links, confidence[path].tolist(), candidates.cosine[path].tolist()))

@@ -1,13 +1,13 @@
 """One document as the search sees it."""
 
-from collections.abc import Container
+from collections.abc import Container, Sequence
 from dataclasses import dataclass, replace
 from functools import cached_property
 from typing import Self
 
 import numpy as np
 
-from aligner.alignment.document import Document
+from aligner.alignment.document import Document, Place
 from aligner.arrays import Flags, Floats, Ints, normalized
 from aligner.embedding.store import EmbeddingStore
 from aligner.embedding.word_store import WordStore
@@ -30,6 +30,8 @@ class Side:
     starts_paragraph: Flags
     run: Ints  # the same for sentences that are adjacent in the document: only those may be merged
     store: Store
+
+    places: Sequence[Place] = ()  # of all the document's sentences, by id
 
     def __len__(self) -> int:
         return len(self.ids)
@@ -61,6 +63,7 @@ class Side:
             starts_paragraph=np.array(document.starts_paragraph, bool)[ids],
             run=_gaps_so_far(rows),
             store=store,
+            places=document.places,
         )
 
     def select(self, rows: Ints) -> Self:

@@ -1,7 +1,9 @@
 """The numbers of clauses, headings and list items, which a translation often lacks or counts otherwise."""
 
 import re
+from collections import defaultdict
 from collections.abc import Sequence
+from string import ascii_letters
 from typing import NamedTuple
 
 from aligner.formats.documents.blocks import Block
@@ -37,12 +39,15 @@ def clause_numbers(blocks: Sequence[Block], paragraphs: Sequence[str]) -> list[C
     A typed number counts only if the document has one next to it in the count, so "3.5 million" does not.
     """
     found = [_NUMBER.match(paragraph) for paragraph in paragraphs]
-    known = {_typed_value(each) for each in found if each}
+    # Letters keep a count of their own.
+    known: defaultdict[bool, set[Value]] = defaultdict(set)
+    for each in filter(None, found):
+        known[_is_letter(each)].add(_typed_value(each))
     numbers: list[ClauseNumber | None] = []
     for block, paragraph, typed in zip(blocks, paragraphs, found, strict=True):
         if block.label and paragraph:
             numbers.append(ClauseNumber(next(iter(_opening_values(paragraph)), ()), len(block.label) + 1))
-        elif typed and _is_counted(typed, block, known):
+        elif typed and _is_counted(typed, block, known[_is_letter(typed)]):
             numbers.append(ClauseNumber(_typed_value(typed), typed.end()))
         else:
             numbers.append(None)
@@ -52,6 +57,10 @@ def clause_numbers(blocks: Sequence[Block], paragraphs: Sequence[str]) -> list[C
 def _opening_values(sentence: str) -> list[Value]:
     typed, named = _NUMBER.match(sentence), _NAMED_NUMBER.match(sentence)
     return [*([_typed_value(typed)] if typed else []), *([_value(named[1])] if named else [])]
+
+
+def _is_letter(typed: re.Match[str]) -> bool:
+    return bool(typed["marked"]) and typed["marked"][0] in ascii_letters
 
 
 def _typed_value(typed: re.Match[str]) -> Value:

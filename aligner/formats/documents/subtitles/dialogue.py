@@ -5,6 +5,7 @@ from collections import Counter
 from collections.abc import Iterator, Sequence
 from dataclasses import replace
 from itertools import accumulate, groupby, pairwise
+from unicodedata import normalize
 
 import numpy as np
 
@@ -99,15 +100,12 @@ def _shared_times(lines: list[SpokenLine]) -> list[tuple[float, float]]:
     """A cue's time is shared among its lines by their length."""
     times: list[tuple[float, float]] = []
     for (start, end), cue in groupby(lines, lambda line: line.times):
-        ends = list(accumulate((len(line.text) for line in cue), initial=0))
+        ends = list(accumulate((_letters(line.text) for line in cue), initial=0))
         times += pairwise(start + (end - start) * each / ends[-1] for each in ends)
     return times
 
 
 def _timed_sentences(texts: list[str], times: list[tuple[float, float]], lang: str) -> Iterator[Block]:
-    def letters(text: str) -> int:
-        return len(text.replace(" ", ""))
-
     whole = join_sentences(texts)
     sentences = [
         whole[start:end]
@@ -116,10 +114,14 @@ def _timed_sentences(texts: list[str], times: list[tuple[float, float]], lang: s
     # A line's first letter is said at its start, and its last at its end.
     places = [
         place
-        for start, end in pairwise(accumulate(map(letters, texts), initial=0))
+        for start, end in pairwise(accumulate(map(_letters, texts), initial=0))
         for place in (start + 0.1, end)
     ]
-    cuts = pairwise(accumulate(map(letters, sentences), initial=0))
+    cuts = pairwise(accumulate(map(_letters, sentences), initial=0))
     for sentence, (start, end) in zip(sentences, cuts, strict=True):
         first, last = np.interp([start + 0.1, end], places, np.ravel(times))
         yield Block((sentence,), "cue", times=(round(first), round(last)))
+
+
+def _letters(text: str) -> int:
+    return len("".join(normalize("NFC", text).split()))

@@ -101,7 +101,8 @@ class Subtitles(ParsedDocument):
 
 def _slot(cue: Cue, line: CueLine) -> _Slot:
     before: list[str | Code] = []
-    words, after = list(line.content), []
+    after: list[str | Code] = []
+    words = list(line.content)
     while words:
         first, last = words[0], words[-1]
         if (isinstance(first, Code) and not first.depth) or (isinstance(first, str) and first.isspace()):
