@@ -93,6 +93,11 @@ def test_one_call_has_bare_sentences_and_then_the_formatted_phrases():
             "Das <b>rote Ventil</b> <i>schließen</i>.",
         ),
         (
+            "We read <!--a--><u>maps</u><!--b--> at home.",
+            {"We read maps at home.": "Karten lesen wir daheim.", "maps": "Karten"},
+            "<!--a--><u>Karten</u><!--b--> lesen wir daheim.",
+        ),
+        (
             "<b>Ease of use</b>: it is simple.",
             {"Ease of use: it is simple.": "易用性：它很简单。", "Ease of use": "方便"},
             "<b>易用性</b>：它很简单。",

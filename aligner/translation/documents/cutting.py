@@ -80,7 +80,9 @@ class Cut:
     """A content's pieces to translate. The gaps around them stay."""
 
     def __init__(self, content: Content) -> None:
-        units = list(chain.from_iterable(part if isinstance(part, str) else [part] for part in content))
+        units: list[Unit] = []
+        for part in content:
+            units += part if isinstance(part, str) else [part]
         has_codes = not all(isinstance(part, str) for part in content)
         self._units = _with_formulas(_with_whole_words(units)) if has_codes else units
         self._shape = _shape(self._units)
@@ -171,7 +173,8 @@ def _with_formulas(units: list[Unit]) -> list[Unit]:
 
 
 def _partners(shape: str) -> dict[int, int]:
-    opened, partners = [], {}
+    opened: list[int] = []
+    partners: dict[int, int] = {}
     for found in regex.finditer(f"[{_OPENS}{_CLOSES}]", shape):
         if found[0] == _OPENS:
             opened.append(found.start())

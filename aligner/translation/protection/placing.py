@@ -65,7 +65,7 @@ def _tree(segment: str) -> _Marked:
     """A code whose partner is in another segment reaches to this one's start or end."""
     source = without_codes(segment)
     opened = [_Marked(0, len(source))]
-    for position, code in located_codes(segment):
+    for position, code in _with_marks_attached(segment):
         if code.depth > 0:
             opened[-1].inner.append(marked := _Marked(position, len(source), code))
             opened.append(marked)
@@ -78,6 +78,18 @@ def _tree(segment: str) -> _Marked:
             word = _LAST_WORD.match(source, 0, position)
             opened[-1].inner.append(_Marked(word.start() if word else position, position, None, code))
     return opened[0]
+
+
+def _with_marks_attached(segment: str) -> list[tuple[int, Code]]:
+    """Marks that touch a pair from outside go where it goes, as the ends of a link's field must."""
+    codes: list[tuple[int, Code]] = []
+    for position, code in located_codes(segment):
+        while codes and codes[-1][0] == position and not (last := codes[-1][1]).text and not code.text:
+            if (last.depth, code.depth) not in ((0, 1), (-1, 0)):
+                break
+            code = Code(codes.pop()[1].raw + code.raw, last.depth + code.depth)
+        codes.append((position, code))
+    return codes
 
 
 @dataclass
@@ -94,7 +106,9 @@ class _Placing:
         for position, code in codes:
             if code in kept:
                 stretch = kept[code], kept[code] + len(code.text)
-            elif not (stretch := self._verbatim(code.text, free, position)):
+            elif found := self._verbatim(code.text, free, position):
+                stretch = found
+            else:
                 stretch = len(self.target) + 1, len(self.target) + 1 + len(code.text)
                 self.target += f" {code.text}"
             free = _taken(free, *stretch)
