@@ -10,8 +10,9 @@ from aligner.alignment.document import Text, is_timed, texts_of
 from aligner.alignment.options import AlignOptions
 from aligner.alignment.results import Alignment, AlignmentStats, WriteAlignment, alignment_writer
 from aligner.errors import InputError
-from aligner.formats import open_document, read_lines
+from aligner.formats import read_lines
 from aligner.formats.documents.plain import PlainText
+from aligner.formats.documents.reading import PLAIN_TEXT, DocumentFile
 from aligner.formats.gold import read_links
 from aligner.runtime.paths import STANDARD_STREAM, StrPath, display_name
 from aligner.runtime.progress import Progress, silent
@@ -28,9 +29,9 @@ class FileOptions:
     def read(self, path: StrPath) -> Text:
         if self.lines:
             return read_lines(path, self.encoding)
-        document = open_document(path, self.encoding)
-        # Blocks travel to other processes, and need no skeleton. Plain text is kept for its offsets.
-        return document if isinstance(document, PlainText) else document.blocks or ""
+        file = DocumentFile.read(path, self.encoding)
+        # Blocks are saved and sent to other processes, and need no skeleton.
+        return file.text() if file.format is PLAIN_TEXT else file.parse().blocks or ""
 
 
 def read_sides(
@@ -40,7 +41,11 @@ def read_sides(
     declared = codes.source_lang, codes.target_lang
     texts = [read(path) for path in paths]
     if len(texts) == 2:
-        return *wanted_parts(texts[0], texts[1], declared), declared
+        # A string that a caller gives is used whole, and a text file is a document like any other.
+        opened = [PlainText(text) if isinstance(text, str) else text for text in texts]
+        wanted = wanted_parts(opened[0], opened[1], declared)
+        source, target = (texts[side] if wanted[side] is opened[side] else wanted[side] for side in (0, 1))
+        return source, target, declared
     try:
         return both_sides(texts[0], declared)
     except InputError as error:

@@ -101,7 +101,10 @@ def test_the_command_aligns_one_file_or_a_folder_of_them(run, bakery):
     pairs = list(zip(*bakery, strict=True))[:4]
     Path("in").mkdir()
     Path("in/both.txt").write_text(LAYOUTS["text"](pairs), "utf-8")
-    for given in ("in/both.txt", "in"):
+    for name, texts in (("en", bakery[0]), ("zh", bakery[1])):
+        Path(name).mkdir()
+        Path(name, "both.txt").write_text("\n\n".join(texts[:4]), "utf-8")
+    for given in ("in/both.txt", "in", "en in", "en zh"):
         run(f"align {given} -o out.tsv")
         with read_corpus("out.tsv") as corpus:
             assert [(record.pair.source, record.pair.target) for record in corpus] == pairs
