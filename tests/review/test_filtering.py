@@ -14,7 +14,7 @@ def lines_of(page, button):
 def test_it_shows_the_languages_the_warnings_and_the_evidence(open_tab, filter_job):
     page = open_tab(filter_job)
     expect(page.locator("header", has=page.locator("h1"))).to_contain_text("English → Chinese")
-    expect(page.locator(".warning")).to_have_text("The columns look swapped")
+    expect(page.locator(".warning span")).to_have_text("The columns look swapped")
     expect(page.get_by_label("Format")).to_have_value("xlsx")
     check_looks(page)
     page.get_by_role("button", name="numbers differ").click()

@@ -62,7 +62,7 @@ def test_a_dropped_corpus_asks_for_its_columns_in_the_pages_words(open_tab, clie
     click(page, "Filter")
     expect(page.get_by_role("alert")).to_contain_text("“Columns”")
     assert "--" not in page.get_by_role("alert").inner_text()
-    click(page, "Change it and try again")
+    click(page, "Change the settings and run again")
     columns = page.get_by_label("Columns")
     expect(columns).to_be_focused()
     check_looks(page)

@@ -44,7 +44,7 @@ def test_a_text_says_how_it_was_translated_and_is_there_after_back(open_tab, rem
     go_to(page, "Jobs")
     page.wait_for_selector("#upload")
     page.go_back()
-    assert "Schnellboot" in page.get_by_label("Translation").input_value()
+    assert "Schnellboot" in page.get_by_label("Translation", exact=True).input_value()
     page.reload()
     expect(page.get_by_label("Text to translate")).to_have_value(text)
 

@@ -2,7 +2,7 @@
 
 import { element, link } from "./dom.js";
 import { language } from "./languages.js";
-import { fieldsNamedIn, inPageWords } from "./messages.js";
+import { inPageWords } from "./messages.js";
 
 /** A table's cell of users' text. On a narrow screen, where cells are stacked, `label` stands above it. */
 export function textCell(content, code, label) {
@@ -16,10 +16,10 @@ export function listItem(name, about, ...controls) {
   return element("li", {}, heading, element("div", { className: "line" }, ...controls));
 }
 
-/** `again` is the address of the form that can mend what a warning names. */
+/** `again` is the address of the form that started the work. */
 export function warnings(texts = [], again = null) {
   return texts.map((text) => {
-    const mend = again && fieldsNamedIn(text).length && link("Change it and run again", again);
-    return element("p", { className: "warning" }, inPageWords(text), mend && " ", mend);
+    const mend = again && link("Change the settings and run again", again);
+    return element("p", { className: "warning" }, element("span", {}, inPageWords(text)), mend);
   });
 }

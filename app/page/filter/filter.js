@@ -10,6 +10,7 @@ import { drawAxis, drawHistogram } from "./histogram.js";
 import { showSamples } from "./samples.js";
 
 const REPORT_SECONDS = 60;
+const EXCEL_ROWS = 1_000_000;
 const [newScreen] = await Promise.all([loadTemplate(import.meta), loadStyles(import.meta)]);
 
 export async function showResult(job, signal) {
@@ -69,8 +70,8 @@ function setUpDownloads(find, job, settled) {
   const format = find("#format");
   offerFormats(format, { except: ["json", "links"] });
   format.append(new Option("As uploaded", ""));
-  // A TSV that goes back as it came would break in a spreadsheet. Other formats keep more in their own.
-  if (!/\.(tsv|txt)\b/i.test(job.files[0])) format.value = "";
+  // A TSV that goes back as it came may break in a spreadsheet. Other formats keep more in their own.
+  if (!/\.tsv$/i.test(job.files[0]) || job.summary.total > EXCEL_ROWS) format.value = "";
   for (const part of ["kept", "rejected", "all"]) {
     find(`[data-part=${part}]`).onclick = async () => {
       const { threshold } = await settled();

@@ -10,7 +10,7 @@ const [newScreen] = await Promise.all([loadTemplate(import.meta), loadStyles(imp
 
 /** `again` is the id of a job whose form is to be filled in again. */
 export async function show({ query: { again }, signal }) {
-  const earlier = again && (await api(jobPath(again)));
+  const [listed, earlier] = await Promise.all([api("jobs"), again && api(jobPath(again))]);
   if (signal.aborted) return;
   const find = showScreen(newScreen());
   setUpUpload(find("#upload"), earlier, signal);
@@ -18,10 +18,13 @@ export async function show({ query: { again }, signal }) {
     target.disabled = true;
     await alignExample().finally(() => (target.disabled = false));
   };
-  await poll("jobs", signal, 1000, ({ jobs }) => {
+  const showJobs = ({ jobs }) => {
     showItems(find("#jobs"), jobs);
     find("#first").hidden = jobs.length > 0;
-  });
+    find("#so-far").hidden = !jobs.length;
+  };
+  showJobs(listed);
+  await poll("jobs", signal, 1000, showJobs);
 }
 
 async function alignExample() {

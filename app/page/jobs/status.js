@@ -29,10 +29,10 @@ export function againAddress({ id, kind, options }) {
   return `#/${kind === "translate" ? "translate" : ""}?again=${id}`;
 }
 
-/** Why the job failed, or else a warning that a field could mend, if there is either. */
+/** Why the job failed, or else what it warns of, if either. */
 export function problemOf({ error, summary }) {
   if (error) return new Problem(error);
-  const message = summary?.warnings?.find((text) => fieldsNamedIn(text).length);
+  const message = summary?.warnings?.join("; ");
   return message && new Problem({ message, fields: fieldsNamedIn(message) });
 }
 
@@ -51,7 +51,7 @@ export function showProgress(container, { status, progress }) {
 /** Until `show` returns true. Jobs outlive a restart of the server, so this does too. */
 export async function poll(path, signal, milliseconds, show) {
   signal.addEventListener("abort", () => dismiss("offline"));
-  while (!signal.aborted) {
+  for (await sleep(milliseconds); !signal.aborted; await sleep(milliseconds)) {
     const reply = await api(path).catch((error) => {
       if (error.status < 500) throw error;
       if (!signal.aborted) notify("offline", `${error.message} Trying again…`, { kind: "error" });
@@ -60,6 +60,5 @@ export async function poll(path, signal, milliseconds, show) {
       dismiss("offline");
       if (show(reply)) return reply;
     }
-    await sleep(milliseconds);
   }
 }

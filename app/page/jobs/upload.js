@@ -47,9 +47,11 @@ export function setUpUpload(form, earlier, signal) {
   function show() {
     const { purpose, verbs, slots } = KINDS[kind.value];
     zones.forEach((zone, slot) => {
+      const wanted = earlier?.files?.[slot];
       zone.classList.toggle("filled", Boolean(files[slot]));
       zone.querySelector("b").textContent = slots[slot][0];
-      zone.querySelector("span").textContent = files[slot]?.name ?? slots[slot][1];
+      zone.querySelector("span").textContent =
+        files[slot]?.name ?? (wanted ? `Choose ${wanted} again` : slots[slot][1]);
     });
     form.querySelector("#purpose").textContent = purpose;
     showFieldsFor(form, kind.value);

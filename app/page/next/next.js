@@ -8,8 +8,5 @@ export function nextSteps(job, settle) {
     const [report, { open }] = await Promise.all([settle(), import(module)]);
     await open(job, report);
   };
-  return [
-    button("Add to a memory", opening("./memory.js"), "primary"),
-    button("Fine-tune a model", opening("./finetune.js")),
-  ];
+  return [button("Add to a memory", opening("./memory.js"), "primary"), button("Fine-tune", opening("./finetune.js"))];
 }

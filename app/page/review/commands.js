@@ -63,7 +63,7 @@ export function bindCommands(bench, toolbar, signal) {
     };
     return element("button", { title, onclick }, label, element("kbd", {}, keys[0]));
   };
-  toolbar.append(...groups.map((group) => element("div", {}, ...group.map(button))));
+  toolbar.prepend(...groups.map((group) => element("div", {}, ...group.map(button))));
 
   const onKey = (event) => {
     if (event.defaultPrevented || isForControl(event)) return;

@@ -56,9 +56,12 @@ function follow(bench, overview, find, signal) {
   const { session, table } = bench;
   const showTotals = () => {
     const { rows } = session;
-    const doubtful = count(rows.filter(isDoubtful).length);
+    const doubtful = rows.filter(isDoubtful).length;
     const checked = count(rows.filter((row) => row.status !== "auto").length);
-    find("#counts").textContent = `${plural(rows.length, "link")} · ${doubtful} doubtful · ${checked} checked`;
+    find("#counts").textContent = `${plural(rows.length, "link")} · ${count(doubtful)} doubtful · ${checked} checked`;
+    find("#advice").textContent = doubtful
+      ? "Next: N finds a doubtful link, and Enter confirms it."
+      : "Next: add the pairs to a memory, or export them.";
     overview.paint(rows);
     bench.pick(null);
   };
