@@ -68,10 +68,12 @@ def test_a_line_that_holds_both_is_cut():
         "水泵必须每周清洗。The pump must be cleaned weekly.",
         "请使用 Windows。",
         "Use Windows.",
+        "欢迎来到 West Virginia",
+        "Welcome to West Virginia",
     ]
     source, target, _ = both_sides(paragraphs(lines), ("en", "zh"))
-    assert texts_of(source) == ["Safety notes", "The pump must be cleaned weekly.", "Use Windows."]
-    assert texts_of(target) == ["安全须知", "水泵必须每周清洗。", "请使用 Windows。"]
+    assert texts_of(source) == ["Safety notes", "The pump must be cleaned weekly.", "Use Windows.", lines[-1]]
+    assert texts_of(target) == ["安全须知", "水泵必须每周清洗。", "请使用 Windows。", lines[-2]]
 
 
 @pytest.mark.parametrize("declared", [(None, None), ("en", "zh"), ("en", "de")])

@@ -98,6 +98,15 @@ def test_body_text_that_repeats_on_each_page_stays(read):
     assert read(*pages) == [each for n in (1, 2, 3) for each in (f"Chapter {n}", f"Open valve {n} slowly.")]
 
 
+def test_a_title_that_two_slides_share_stays(read):
+    titles = ["Pumps", "Pumps", "Valves"]
+    pages = [
+        [text(title, y=760, size=24), text(f"Open the {'abc'[n]} side first.")]
+        for n, title in enumerate(titles)
+    ]
+    assert read(*pages)[::2] == titles
+
+
 def test_a_hyphen_stays_only_where_it_is_the_words_own(read):
     lines = [
         "A garden needs water, and they dis-",

@@ -32,7 +32,7 @@ def lines_of(blocks: Sequence[Block], *, halved: bool = False) -> list[Line]:
         Line(number, part, text)
         for number, block in enumerate(blocks)
         for line in _cut(block.content, [found.span() for found in re.finditer("\n", block.text)])
-        for part in (_halves(line, block) if halved else [line])
+        for part in (_halves(line, block, blocks[max(number - 1, 0) : number + 2]) if halved else [line])
         if (text := Block(part).text.strip())
     ]
 
@@ -95,7 +95,7 @@ def _likeliest_sides(evidence: Sequence[float], staying: float) -> list[int]:
     return sides[-2::-1]
 
 
-def _halves(line: Content, block: Block) -> list[Content]:
+def _halves(line: Content, block: Block, around: Sequence[Block]) -> list[Content]:
     text = Block(line).text
     if is_all_latin(text) or len(text) > _LONGEST_MIXED_LINE:
         return [line]
@@ -114,7 +114,16 @@ def _halves(line: Content, block: Block) -> list[Content]:
         is_title = not ends_sentence(text) and (block.kind != "cue" or text[start:end].strip())
         is_closed = ends_sentence(left) and ends_sentence(right)
         is_mixed = (script_of_line(left) == LATIN) != (script_of_line(right) == LATIN)
-        if (is_closed or is_title) and is_mixed and max(lengths) <= _MOST_UNEVEN * min(lengths):
+        # A name that the original beside it has too is no translation.
+        is_name = (
+            sum(each.text.count(min(left, right, key=lambda half: not is_all_latin(half))) for each in around)
+            > 1
+        )
+        if (
+            (is_closed or (is_title and not is_name))
+            and is_mixed
+            and max(lengths) <= _MOST_UNEVEN * min(lengths)
+        ):
             return list(_cut(line, [(start, end)]))
     return [line]
 

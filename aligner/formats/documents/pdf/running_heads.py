@@ -28,18 +28,19 @@ def without_running_heads(pages: Sequence[Page], body_size: float) -> list[list[
     rows = [rows_of(page.lines) for page in pages]
     # A head that names each page's section never repeats, but it stands where the others' heads do.
     places = Counter(place for lines in repeated for place in {_place(line) for line in lines})
+    copies = Counter(line.text for lines in repeated for line in lines)
 
     def is_running(number: int, row: list[Line]) -> bool:
         height, line = pages[number].height, max(row, key=lambda line: len(line.text))
         depth = min(line.baseline, height - line.baseline) / height
-        is_body_text = line.size > 0.95 * body_size and ends_sentence(line.text) and depth > _OUTER_MARGIN
-        is_in_margin = depth < _MARGIN or line.size < 0.95 * body_size
-        if len(row) == 1 and _PAGE_NUMBER.fullmatch(line.text) and line.size < 1.3 * body_size:
+        if line.size > 1.3 * body_size:  # a title, which several slides in a row may share
+            return depth < _MARGIN and copies[line.text] > max(2, 0.8 * len(pages))
+        if len(row) == 1 and _PAGE_NUMBER.fullmatch(line.text):
             return depth < _MARGIN or line in repeated[number]
-        is_usual = len(row) <= 3 and depth < _OUTER_MARGIN and 2 * places[_place(line)] > len(pages)
-        is_repeated = line.size < 1.3 * body_size or depth < _OUTER_MARGIN
-        is_repeated &= is_in_margin and not is_body_text and not repeated[number].isdisjoint(row)
-        return is_usual or is_repeated
+        is_small, is_repeated = line.size < 0.95 * body_size, not repeated[number].isdisjoint(row)
+        if depth < _OUTER_MARGIN:
+            return is_repeated or (len(row) <= 3 and 2 * places[_place(line)] > len(pages))
+        return is_repeated and (is_small or (depth < _MARGIN and not ends_sentence(line.text)))
 
     bodies = []
     for number, left in enumerate(rows):
