@@ -16,6 +16,7 @@ if TYPE_CHECKING:
 
 class Backend(Protocol):
     workers: int  # batches that are worth running at once
+    fewest_batches: int  # into which small work is divided
     batch_tokens: int
 
     def run(self, batch: list[list[int]]) -> tuple[Floats, Sequence[Floats]]:
@@ -31,6 +32,7 @@ class Int8Backend:
         device = hardware.device()
         # One batch to a core beats all cores on one batch, most of all on a busy machine.
         self.workers, self.batch_tokens = (hardware.cores(), 512) if device == "cpu" else (2, 8192)
+        self.fewest_batches = hardware.batching_cores() if device == "cpu" else self.workers
         compute_type = "int8" if device == "cpu" else "auto"
         with hardware.fastest_instructions():
             self._model = ctranslate2.Encoder(
@@ -55,7 +57,7 @@ class Int8Backend:
 class LibraryBackend:
     """sentence-transformers itself, for models that cannot be converted."""
 
-    workers = 1
+    workers = fewest_batches = 1
     batch_tokens = 2048
 
     def __init__(self, model: "SentenceTransformer") -> None:

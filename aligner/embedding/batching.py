@@ -29,7 +29,7 @@ class Batcher:
     def __init__(self, backend: Backend, *, spreads: bool = True) -> None:
         """Where it `spreads`, even a small job is divided among all the workers."""
         self._backend = backend
-        self._fewest_batches = backend.workers if spreads else 1
+        self._fewest_batches = backend.fewest_batches if spreads else 1
         self._workers = ThreadPoolExecutor(backend.workers)
         self._waiting: list[_Waiting] = []
         self._lock = Lock()

@@ -100,7 +100,8 @@ def _from_catalog(source: str, target: str) -> Parent:
     if not suitable:
         raise InputError(
             f"No pretrained model translates {source} to {target}. Name a base model to transfer from, "
-            f"best one that reads {source} or writes {target}: {', '.join(catalog())}"
+            f"best one that reads {source} or writes {target}: {', '.join(catalog())}",
+            fields=["base"],
         )
     return _from_model(suitable[0])
 

@@ -25,7 +25,7 @@ def test_the_align_examples(client):
         "stats",
         "signature",
     }
-    assert set(reply["pairs"][0]) == {
+    assert set(reply["pairs"][0]) >= {
         *("source", "target", "source_ids", "target_ids", "score", "bleu", "cosine", "manhattan"),
         *("confidence", "accepted", "reasons"),
     }

@@ -15,7 +15,7 @@ POISON = -1
 class Echo:
     """Gives each row's first id as its vector. It waits at the gate, so that callers pile up."""
 
-    workers, batch_tokens = 1, 40
+    workers, fewest_batches, batch_tokens = 1, 1, 40
 
     def __init__(self):
         self.batches, self.gate = [], Event()
