@@ -1,7 +1,7 @@
 from __future__ import annotations
 
 from collections import Counter
-from typing import TYPE_CHECKING, Annotated
+from typing import Annotated
 
 from typer import Argument, Option
 
@@ -10,9 +10,6 @@ from aligner.cli.commands.memory import Names
 from aligner.cli.console import say, showing_progress
 from aligner.cli.options.common import Encoding, Lines, Output, SourceLang
 from aligner.cli.options.files import READ, WRITTEN
-
-if TYPE_CHECKING:
-    from aligner.translation.glossary import Term
 
 
 def translate(
@@ -41,8 +38,14 @@ def translate(
     encoding: Encoding = None,
 ) -> None:
     """Translate a file into one of the same format, or with -o NAME.txt into plain text."""
-    from aligner.translation.documents.files import translate_file
+    from aligner.translation.documents.files import known_languages, translate_file
+    from aligner.translation.glossary import read_glossary
 
+    terms = (
+        read_glossary(glossary, *known_languages(file, source_lang, target_lang, encoding))
+        if glossary
+        else []
+    )
     with showing_progress() as progress:
         result = translate_file(
             file,
@@ -54,25 +57,12 @@ def translate(
             model=model,
             memory=not no_memory and (memory or True),
             max_matches=1 if segments else 0,
-            glossary=_terms(glossary, file, source_lang, target_lang) if glossary else [],
+            glossary=terms,
             progress=progress,
         )
     if segments:
         _write_segments(segments, result)
     _report(result)
-
-
-def _terms(glossary: str, file: str, source_lang: str | None, target_lang: str | None) -> list[Term]:
-    from aligner.runtime.paths import extension
-    from aligner.translation import pretranslation
-    from aligner.translation.glossary import read_glossary
-
-    declared = (
-        pretranslation.declared_languages(file)
-        if extension(file) in pretranslation.EXTENSIONS
-        else (None, None)
-    )
-    return read_glossary(glossary, source_lang or declared[0], target_lang or declared[1])
 
 
 def _write_segments(path: str, result: aligner.Translation) -> None:
@@ -96,7 +86,7 @@ def _report(result: aligner.Translation) -> None:
         for term in segment.missing_terms:
             say(f"The term {term.target} is missing from: {segment.translation}")
     if result.warning:
-        raise aligner.AlignerError(f"only the memory's exact matches are translated. {result.warning}")
+        raise aligner.AlignerError(f"only the memory's matches are translated. {result.warning}")
     for warning in result.warnings:
         say(f"Note: {warning}.")
     origins = Counter(segment.origin for segment in result.segments)

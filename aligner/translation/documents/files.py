@@ -57,6 +57,16 @@ def translate_file(
     return result
 
 
+def known_languages(
+    path: StrPath, source_lang: str | None, target_lang: str | None, encoding: str | None = None
+) -> tuple[str | None, str | None]:
+    """Those that are given, or else those that an XLIFF or PO file declares."""
+    if extension(path) not in pretranslation.EXTENSIONS:
+        return source_lang, target_lang
+    source, target = pretranslation.declared_languages(path, encoding)
+    return source_lang or source, target_lang or target
+
+
 def translated_extension(path: StrPath) -> str:
     """The extension under which a file's translation keeps the most of it."""
     return ".txt" if extension(path) in ("", *PDF.extensions) else extension(path)

@@ -55,7 +55,7 @@ class _Reader:
             elif token.type == "inline" and token.map and token.content:
                 yield from self._inline(token.content, token.map[0], places[-1])
             elif token.type == "html_block" and token.map:
-                yield from self._html(*token.map, table_numbers)
+                yield from self._html(token.map[0], token.map[1], table_numbers)
 
     def _html(self, first_line: int, end_line: int, table_numbers: Iterator[int]) -> Iterator[Passage]:
         start = self._line_starts[first_line]

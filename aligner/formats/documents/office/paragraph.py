@@ -6,6 +6,8 @@ from copy import deepcopy
 from dataclasses import dataclass
 from typing import NamedTuple
 
+from lxml import etree
+
 from aligner.formats.documents.blocks import Code, Content, joined
 from aligner.formats.streams.xml import Element, local_name
 
@@ -129,7 +131,6 @@ def _run_like(piece: Piece, parent: Element) -> Element:
 
 def _shell(element: Element, parent: Element) -> Element:
     """A copy with only its properties in it, at the end of the parent."""
-    shell = parent.makeelement(element.tag, element.attrib)
-    parent.append(shell)
+    shell = etree.SubElement(parent, element.tag, {str(key): str(each) for key, each in element.items()})
     shell.extend(deepcopy(child) for child in element if local_name(child).endswith("Pr"))
     return shell
