@@ -80,6 +80,7 @@ def test_sound_output_passes(source, output):
         ("Water and salt", "L&apos;eau & amp; le sel", True, "L'eau & le sel"),
         ("Hello", "<i>你好</i> <i>你好</i>", True, "你好"),
         ("Hello", r"{\an8}<i></i>", True, None),
+        ("Open it.", "- öffne es.", True, "Öffne es."),
         ("Hello", "", True, None),
         ("Hello", "...", True, None),
         ("Hello", "Hallo und willkommen auf unserer", False, None),

@@ -20,7 +20,7 @@ def lexicon(
     include_rejected: IncludeRejected = False,
     output_format: OutputFormat = None,
 ) -> None:
-    """List the words that translate each other in aligned pairs, with counts."""
+    """List the terms that translate each other in aligned pairs, the likeliest first."""
     from aligner.formats import write_corpus
 
     with (

@@ -1,0 +1,1 @@
+"""Finding terms and their translations in aligned pairs."""
