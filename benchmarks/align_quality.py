@@ -3,16 +3,13 @@
 from collections.abc import Iterable, Sequence
 from pathlib import Path
 from random import Random
+from tempfile import TemporaryDirectory
 from typing import Any
 
 import numpy as np
 
 from aligner import align
 from aligner.alignment.evaluation import Evaluation, evaluate
-from aligner.alignment.learned.method import fitted_scores
-from aligner.alignment.learned.training_examples import pieces
-from aligner.alignment.methods import learned_method
-from aligner.alignment.search.decoder import confidences, surest_path
 from aligner.formats.gold import GoldDocument, read_gold_folder
 from aligner.links import Link
 from aligner.text.sentences.splitting import join_sentences, split_sentences
@@ -20,6 +17,7 @@ from benchmarks.common import data
 from benchmarks.common.memo import remembering_embeddings
 
 PREFACE_LINES = 600
+HELD_OUT = "alignar.ar-en"
 
 
 def f1(documents: Iterable[GoldDocument], **options: Any) -> float:
@@ -30,19 +28,18 @@ def f1(documents: Iterable[GoldDocument], **options: Any) -> float:
     return sum(results, Evaluation()).f1
 
 
-def accuracy(folder: Path, split: str) -> None:
+def accuracy(folder: Path, split: str, fast: bool) -> None:
     for name in ("mac.zh-en", "textberg.de-fr"):
         documents = read_gold_folder(folder / "align" / split / name)
-        rows = [
-            (pair.confidence, pair.link in gold)
-            for each in documents
-            for gold in [set(each.links)]
-            for pair in align(each.source, each.target).pairs
-        ]
+        rows, result = [], Evaluation()
+        for each in documents:
+            pairs, gold = align(each.source, each.target, fast=fast).pairs, set(each.links)
+            rows += [(pair.confidence, pair.link in gold) for pair in pairs]
+            result += evaluate((pair.link for pair in pairs), gold)
         confidence, is_right = np.array(rows).T
         sure = confidence >= 0.9
         print(
-            f"{name}: F1 {f1(documents):.4f}; "
+            f"{name}: F1 {result.f1:.4f}; "
             f"confidence >= 0.9: {sure.mean():.1%} of links, {is_right[sure].mean():.1%} right"
         )
         bins = np.digitize(confidence, (0.5, 0.7, 0.9, 0.97))
@@ -55,13 +52,13 @@ def accuracy(folder: Path, split: str) -> None:
         )
 
 
-def fusion(folder: Path, split: str) -> None:
+def fusion(folder: Path, split: str, fast: bool) -> None:
     for name in ("mac.zh-en", "textberg.de-fr"):
         documents = read_gold_folder(folder / "align" / split / name)
         print(f"{name}: F1 of fusion {f1(documents, method='fusion'):.4f}")
 
 
-def boundaries(folder: Path, split: str) -> None:
+def boundaries(folder: Path, split: str, fast: bool) -> None:
     documents = read_gold_folder(folder / "align" / split / "mac.zh-en")
     for lang, texts in (
         ("zh", [each.source for each in documents]),
@@ -97,7 +94,7 @@ def joined(parts: Sequence[GoldDocument], target_order: Sequence[int]) -> GoldDo
     )
 
 
-def damage(folder: Path, split: str) -> None:
+def damage(folder: Path, split: str, fast: bool) -> None:
     """Books of two chapters. Untranslated text comes from other chapters of the same set."""
     chapters = read_gold_folder(folder / "align" / split / "mac.zh-en")
     totals: dict[str, Evaluation] = {}
@@ -112,17 +109,18 @@ def damage(folder: Path, split: str) -> None:
         }
         for name, case in cases.items():
             rest = {column for link in case.links for column in link.target_ids}
-            found = [pair.link for pair in align(case.source, case.target).pairs]
+            found = [pair.link for pair in align(case.source, case.target, fast=fast).pairs]
             on_the_rest = (link for link in found if link.source_ids or link.target_ids[0] in rest)
             totals[name] = totals.get(name, Evaluation()) + evaluate(on_the_rest, case.links)
     print(*(f"{name}: F1 {result.f1:.4f}" for name, result in totals.items()), sep="\n")
 
 
-def unrelated(folder: Path, split: str) -> None:
+def unrelated(folder: Path, split: str, fast: bool) -> None:
     """A chapter against the translation of the next, which is often from the same novel."""
     chapters = read_gold_folder(folder / "align" / split / "mac.zh-en")
     results = [
-        align(one.source, other.target) for one, other in zip(chapters[::2], chapters[1::2], strict=True)
+        align(one.source, other.target, fast=fast)
+        for one, other in zip(chapters[::2], chapters[1::2], strict=True)
     ]
     offered = sum(len(result.source_sentences) for result in results)
     print(
@@ -131,7 +129,7 @@ def unrelated(folder: Path, split: str) -> None:
     )
 
 
-def languages(folder: Path, split: str) -> None:
+def languages(folder: Path, split: str, fast: bool) -> None:
     """News in which 5% of the sentences are dropped from each side, and 5% merged on each."""
     for lang, pairs in data.ntrex(folder, tuning=split == "fit").items():
         chance, rest = Random(0), iter(pairs[:200])
@@ -158,30 +156,20 @@ def languages(folder: Path, split: str) -> None:
             )
             for whole, part in zip(sides, parts, strict=True):
                 whole += part
-        print(f"NTREX en-{lang}: F1 {f1([GoldDocument(*sides, links)]):.3f}")
+        print(f"NTREX en-{lang}: F1 {f1([GoldDocument(*sides, links)], fast=fast):.3f}")
 
 
-def held_out(folder: Path, split: str) -> None:
-    """Each fit set, in pieces of 200 links, under one network (not five) fitted on the other three."""
-    from aligner.alignment.learned.fitting import train_once
+def held_out(folder: Path, split: str, fast: bool) -> None:
+    """The Arabic novels, with and without `fast`, under weights that are fitted on the other fit sets."""
+    from aligner.alignment.learned.fitting import fit_weights
 
-    method = learned_method()
-    assert method
-    sets = {
-        path.name: list(pieces(read_gold_folder(path), method.encoder))
-        for path in sorted((folder / "align/fit").iterdir())
-    }
-    for name, unseen in sets.items():
-        networks = train_once([each for other, each in sets.items() if other != name], base=None, seed=0)
-        result = Evaluation()
-        for example in (piece.whole for piece in unseen):
-            confidence = confidences(
-                example.lattice, fitted_scores(networks, example.lattice, example.features)
-            )
-            result += evaluate(
-                example.lattice[surest_path(example.lattice, confidence)].links(), example.gold
-            )
-        print(f"{name}, left out of the fitting: F1 {result.f1:.4f}")
+    sets = {path.name: read_gold_folder(path) for path in sorted((folder / "align/fit").iterdir())}
+    unseen = sets.pop(HELD_OUT)
+    with TemporaryDirectory() as scratch:
+        fitted = Path(scratch, "weights.npz")
+        fitted.write_bytes(fit_weights(list(sets.values()), from_scratch=True, depth=6).to_bytes())
+        scores = [f1(unseen, fitted=fitted, fast=is_fast) for is_fast in (False, True)]
+    print(f"{HELD_OUT}, left out of the fitting: F1 {scores[0]:.4f}, and {scores[1]:.4f} with fast")
 
 
 def main() -> None:
@@ -193,10 +181,11 @@ def main() -> None:
     parser.add_argument(
         "--split", choices=("report", "fit"), default="report", help="use fit while developing"
     )
+    parser.add_argument("--fast", action="store_true")
     arguments = parser.parse_args()
     with remembering_embeddings():
         for name in arguments.parts:
-            parts[name](arguments.data, arguments.split)
+            parts[name](arguments.data, arguments.split, arguments.fast)
 
 
 if __name__ == "__main__":

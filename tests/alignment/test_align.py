@@ -84,6 +84,14 @@ def test_swapped_chapters(bakery, comet, method):
     assert links(result) == one_to_one(12, 0, 10) + one_to_one(10, 12, 0)
 
 
+@pytest.mark.parametrize("fast", [False, True])
+def test_one_long_sentence_takes_nine(bakery, fast):
+    english, chinese = bakery
+    chinese[1:10] = ["，".join(text.rstrip("。") for text in chinese[1:10]) + "。"]
+    expected = [([0], [0]), (list(range(1, 10)), [1]), *one_to_one(2, 10, 2)]
+    assert links(align(english, chinese, fast=fast)) == expected
+
+
 def test_two_sentences_that_changed_places(bakery):
     english, chinese = bakery
     chinese[7], chinese[8] = chinese[8], chinese[7]

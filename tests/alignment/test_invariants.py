@@ -1,4 +1,5 @@
 from itertools import chain
+from random import Random
 from unittest.mock import patch
 
 import numpy as np
@@ -9,6 +10,7 @@ from hypothesis import strategies as st
 from aligner import InputError, align
 from aligner.alignment.document import Document
 from aligner.alignment.evaluation import evaluate
+from aligner.alignment.learned.resegmenting import run_together
 from aligner.alignment.neighbours import nearest
 from aligner.alignment.search.band import band_around, heaviest_chain
 from aligner.alignment.search.candidates import NO_ANCHORS, shortlist
@@ -19,6 +21,8 @@ from aligner.alignment.search.side import Side
 from aligner.arrays import normalized
 from aligner.embedding.loading import load_encoder
 from aligner.embedding.store import EmbeddingStore
+from aligner.formats.gold import GoldDocument
+from aligner.links import Link
 
 quick = settings(max_examples=25, derandomize=True, deadline=None)
 odd = [
@@ -47,12 +51,17 @@ def candidates_of(source, target):
 
 
 @quick
-@given(sides, sides, st.sampled_from(["learned", "fusion"]), st.randoms(use_true_random=False))
-def test_each_sentence_is_in_exactly_one_pair(source, target, method, chance):
+@given(
+    sides,
+    sides,
+    st.sampled_from([{}, {"fast": True}, {"method": "fusion"}]),
+    st.randoms(use_true_random=False),
+)
+def test_each_sentence_is_in_exactly_one_pair(source, target, options, chance):
     filled = [[n for n, text in enumerate(side) if text.strip()] for side in (source, target)]
     count = chance.randint(0, min(3, *map(len, filled)))
     anchors = [([i], [j]) for i, j in zip(*(chance.sample(ids, count) for ids in filled), strict=True)]
-    pairs = align(source, target, method=method, anchors=anchors).pairs
+    pairs = align(source, target, anchors=anchors, **options).pairs
     assert list(chain.from_iterable(pair.source_ids for pair in pairs)) == filled[0]
     assert sorted(chain.from_iterable(pair.target_ids for pair in pairs)) == filled[1]
     assert all(0 <= pair.confidence <= 1 and (pair.score is None) != all(pair.link) for pair in pairs)
@@ -91,6 +100,20 @@ def test_the_band_is_connected_and_linear_in_size(rows, columns, count):
     assert (band.low[0], band.high[-1]) == (0, rows)
     assert (band.low[1:] <= band.high[:-1] + 1).all() and (band.low[:-1] <= band.high[1:]).all()
     assert (band.high - band.low).max() <= 48
+
+
+def test_sentences_of_ordinary_length_get_no_long_candidates(bakery):
+    assert candidates_of(*bakery).lattice.merges.max() + 2 <= 7
+
+
+def test_run_together_sentences_keep_their_links_true(bakery):
+    document = GoldDocument(*bakery, [Link((n,), (n,)) for n in range(12)])
+    made = run_together(document, document.links, Random(0))
+    assert len(made.links) < 12
+    kept = int(len(made.target) == 12)
+    for link in made.links:
+        (joined,) = ((made.source, made.target)[1 - kept][index] for index in link[1 - kept])
+        assert all(bakery[1 - kept][index][:-1] in joined for index in link[kept])
 
 
 def test_paragraph_marks_favour_links_that_respect_them(bakery):
