@@ -1,4 +1,4 @@
-"""Aligning real files from their raw form: python -m benchmarks.documents DATA"""
+"""Aligning real files from their raw form: python -m benchmarks.reading.documents DATA"""
 
 import time
 from collections import Counter
