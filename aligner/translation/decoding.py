@@ -11,6 +11,7 @@ from aligner.text.measures import text_length
 from aligner.text.numbers.comparison import numbers_disagree
 from aligner.text.sentences.splitting import join_sentences
 from aligner.translation.chinese import tidy_chinese
+from aligner.translation.glossary import capitalised
 from aligner.translation.layout import split_to_fit
 from aligner.translation.models.engine import Engine
 from aligner.translation.protection.forcing import Decoded
@@ -59,6 +60,8 @@ class Decoding:
         for sentence, masked in masks.items():
             parts = [part for piece in pieces[masked.text] for part in done[piece]]
             joined = join_sentences(part.text for part in parts)
+            if masked.text[:1].isupper() and joined[:1].islower() and not can_read(joined[0].upper()):
+                joined = capitalised(joined)  # the model has no such capital, as T5 has no Ö
             if base_language(self.target) == "zh":
                 joined = tidy_chinese(joined, self.target)
             if masked.is_only_terms or any(part.is_translated for part in parts):

@@ -2,7 +2,7 @@
 
 import pytest
 
-from aligner import CorpusInput, filter_corpus
+from aligner import CorpusInput, filter_corpus, filter_pairs
 from aligner.formats import CORPUS_FORMATS, write_corpus
 from aligner.pair import Pair
 
@@ -33,8 +33,13 @@ def test_every_format_is_written_repaired(tmp_path, records, format):
 def test_the_repaired_text_is_what_is_judged(save, texts, tmp_path):
     files = [save("a.en", "Close  the valve.\n"), save("a.de", "Ventil  schließen.\n")]
     outputs = [tmp_path / "b.en", tmp_path / "b.de"]
-    filter_corpus(CorpusInput(files, "en", "de", repair=True), outputs, rules_only=True)
+    filter_corpus(CorpusInput(files, "en", "de"), outputs, rules_only=True, repair=True)
     assert texts(outputs) == TIDY[:1]
+
+
+def test_pairs_come_back_repaired_and_repeats_are_seen(use_tiny_encoder):
+    first, again = filter_pairs([UNTIDY[0], TIDY[0]], source_lang="en", target_lang="de", repair=True).pairs
+    assert ((first.source, first.target), list(again.reasons)) == (TIDY[0], ["duplicate"])
 
 
 def test_inline_codes_stay_between_their_words(save, tmp_path):

@@ -64,6 +64,7 @@ def test_what_is_done_or_locked_is_left_byte_for_byte(filled):
   <group translate="no"><trans-unit id="3"><source>Stop.</source><target/></trans-unit></group>
   <trans-unit id="4"><source>Stop.</source><target state="final"/></trans-unit>
   <trans-unit id="5"><source><x id="1"/></source><target><x id="2"/></target></trans-unit>""")
+    text = text.replace('"de"', '"it"')  # no model has it, and none is needed
     assert filled("a.xlf", text).read_text() == text
 
 

@@ -102,7 +102,7 @@ def _record(line: str, keys: Keys) -> Record:
 
 class JsonlWriter(Writer):
     def with_texts(self, payload: str, read: Pair, pair: Pair) -> str:
-        keys: Keys = self.layout
+        keys: Keys = self.layout or Keys()
         row = _DECODER.decode(payload)
         texts = _by_field_name(row)["translation"] if keys.nested else row
         changes = {keys.source: (read.source, pair.source), keys.target: (read.target, pair.target)}

@@ -102,7 +102,7 @@ def new_header(source_lang: str | None, target_lang: str | None) -> str:
 
 def entry_lines(entry: polib.POEntry) -> str:
     """Unwrapped, since polib's wrapping would split a long comment into two."""
-    return entry.__unicode__(wrapwidth=0).strip("\n")
+    return str(entry.__unicode__(wrapwidth=0)).strip("\n")
 
 
 def block(lines: str) -> bytes:

@@ -76,9 +76,9 @@ def replace_text(holders: Sequence[Element], text: str) -> None:
     pieces = [piece for holder in holders for piece in _pieces(holder) if piece.text]
     owners = [number for number, piece in enumerate(pieces) for _ in piece.text]
     shares = [""] * len(pieces)
-    for _, start, end, new_start, new_end in Levenshtein.opcodes("".join(each.text for each in pieces), text):
-        for offset, character in enumerate(text[new_start:new_end]):
-            shares[owners[max(min(start + offset, end - 1), 0)]] += character
+    for edit in Levenshtein.opcodes("".join(piece.text for piece in pieces), text):
+        for place, character in enumerate(text[edit.dest_start : edit.dest_end], edit.src_start):
+            shares[owners[max(min(place, edit.src_end - 1), 0)]] += character
     changed = [(piece, share) for piece, share in zip(pieces, shares, strict=True) if share != piece.text]
     for piece, share in changed:
         if piece.place in ("text", "tail"):

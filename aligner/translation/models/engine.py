@@ -10,7 +10,7 @@ from typing import NamedTuple
 import ctranslate2
 
 from aligner.errors import AlignerError, ModelUnavailableError
-from aligner.runtime.hardware import cores, device, fastest_instructions
+from aligner.runtime.hardware import batching_cores, cores, device, fastest_instructions
 from aligner.runtime.loaded_models import loaded
 from aligner.runtime.model_cache import naming_damage, one_line
 from aligner.runtime.progress import Progress
@@ -49,6 +49,7 @@ class Engine:
         self._suppressed = [[PAD]] if self._is_target_closed and PAD in vocabulary else None
         # Decoding steps are too small to share between threads: one batch a core is faster.
         self._workers = min(cores(), _MOST_WORKERS) if device() == "cpu" else 1
+        self._fewest_batches = min(batching_cores(), _MOST_WORKERS) if device() == "cpu" else 1
         with _naming("model.bin or config.json"), fastest_instructions():
             self._translator = ctranslate2.Translator(
                 str(folder), device(), inter_threads=self._workers, intra_threads=cores() // self._workers
@@ -84,7 +85,7 @@ class Engine:
 
     def _batches(self, texts: Sequence[str], size: Callable[[str], int]) -> list[list[str]]:
         """Of like length, longest first, and small enough for every worker to get one."""
-        budget = min(_BATCH_TOKENS, sum(map(size, texts)) // self._workers)
+        budget = min(_BATCH_TOKENS, sum(map(size, texts)) // self._fewest_batches)
         batches: list[list[str]] = []
         for text in sorted(texts, key=size, reverse=True):
             if not batches or len(batches[-1]) * size(batches[-1][0]) >= budget:

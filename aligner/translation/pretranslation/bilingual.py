@@ -3,6 +3,7 @@
 from abc import ABC, abstractmethod
 from typing import Unpack
 
+from aligner.text.languages.codes import UNDETERMINED, canonical
 from aligner.translation.documents.content import TranslateOptions
 from aligner.translation.results import Origin, Translation
 
@@ -20,6 +21,12 @@ class BilingualFile(ABC):
 
     @abstractmethod
     def serialize(self) -> bytes: ...
+
+
+def nothing_to_do(options: TranslateOptions) -> Translation:
+    """A file that is complete needs no model."""
+    source, target = options.get("source_lang") or UNDETERMINED, options["target_lang"]
+    return Translation([], canonical(source), canonical(target), None)
 
 
 def origins(result: Translation) -> list[Origin | None]:

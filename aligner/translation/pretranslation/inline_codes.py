@@ -67,10 +67,14 @@ class Source:
                 parent.append(copy := deepcopy(element))
                 copy.tail = None
             elif part.depth > 0:
-                opened[part.raw] = etree.SubElement(parent, element.tag, dict(element.attrib))
+                opened[part.raw] = append_empty_copy(parent, element)
             else:
                 while part.raw in opened:
                     opened.popitem()
+
+
+def append_empty_copy(parent: Element, element: Element) -> Element:
+    return etree.SubElement(parent, element.tag, {str(name): str(value) for name, value in element.items()})
 
 
 def _append_text(parent: Element, text: str) -> None:

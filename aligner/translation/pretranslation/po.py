@@ -11,7 +11,7 @@ from aligner.formats.corpora.po_catalog import Message, block, entry_lines, read
 from aligner.runtime.paths import StrPath
 from aligner.text.languages.codes import base_language, canonical
 from aligner.translation.documents.content import TranslateOptions
-from aligner.translation.pretranslation.bilingual import BilingualFile, Languages, origins
+from aligner.translation.pretranslation.bilingual import BilingualFile, Languages, nothing_to_do, origins
 from aligner.translation.results import Translation
 from aligner.translation.translate import translate
 
@@ -29,6 +29,8 @@ class PoFile(BilingualFile):
             for number, message in enumerate(messages)
             for form, source in self._gaps(message.entry).items()
         ]
+        if not gaps:
+            return nothing_to_do(options)
         result = translate([source for *_, source in gaps], **options)
         for (number, form, _), text, origin in zip(gaps, result.translation, origins(result), strict=True):
             if origin is None:

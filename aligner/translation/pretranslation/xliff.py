@@ -15,8 +15,8 @@ from aligner.formats.streams import xml
 from aligner.formats.streams.reading import open_bytes
 from aligner.runtime.paths import StrPath, display_name
 from aligner.translation.documents.content import TranslateOptions, translate_contents
-from aligner.translation.pretranslation.bilingual import BilingualFile, Languages, origins
-from aligner.translation.pretranslation.inline_codes import Source
+from aligner.translation.pretranslation.bilingual import BilingualFile, Languages, nothing_to_do, origins
+from aligner.translation.pretranslation.inline_codes import Source, append_empty_copy
 from aligner.translation.results import Origin, Translation
 
 _NEEDS_REVIEW = "needs-review-translation"
@@ -45,6 +45,8 @@ class XliffFile(BilingualFile):
 
     def fill(self, declared: list[Languages], **options: Unpack[TranslateOptions]) -> Translation:
         gaps = [gap for languages in declared for unit in self._units[languages] for gap in _gaps(unit)]
+        if not gaps:
+            return nothing_to_do(options)
         contents, result = translate_contents([gap.source.content for gap in gaps], **options)
         for gap, content, origin in zip(gaps, contents, origins(result), strict=True):
             if origin:
@@ -114,8 +116,7 @@ def _targets(gap: _Gap) -> list[xml.Element]:
             for mark in marks:
                 mark[:], mark.text = [], None
         target[:], target.text = list(frame), frame.text
-    marks = segment_marks(target).get(gap.segment.id)
-    return marks or [etree.SubElement(target, source.tag, dict(source.attrib))]
+    return segment_marks(target).get(gap.segment.id) or [append_empty_copy(target, source)]
 
 
 def _new_target(source: xml.Element) -> xml.Element:
@@ -123,7 +124,7 @@ def _new_target(source: xml.Element) -> xml.Element:
     parent = source.getparent()
     assert parent is not None
     *_, last = parent.iterchildren("{*}source", "{*}seg-source")
-    spacing = {name: value for name, value in source.items() if str(name).endswith("}space")}
+    spacing = {str(name): str(value) for name, value in source.items() if str(name).endswith("}space")}
     target = etree.SubElement(parent, xml.sibling_tag(source, "target"), spacing)
     parent.insert(parent.index(last) + 1, target)
     target.tail, last.tail = last.tail, parent.text
@@ -133,7 +134,8 @@ def _new_target(source: xml.Element) -> xml.Element:
 def _mark_version_1(unit: xml.Element, origin: Origin, is_exact: bool) -> None:
     """The unit's segments share a state, in which the least sure of them shows."""
     [target] = unit.findall("{*}target")[:1]
-    if not (is_exact and target.get("state", "").startswith("needs-review")):
+    is_whole = all(segment.target for segment in find_segments(unit))
+    if not is_exact or (is_whole and not target.get("state", "").startswith("needs-review")):
         target.set("state", "translated" if is_exact else _NEEDS_REVIEW)
         if origin in _QUALIFIERS:
             target.set("state-qualifier", _QUALIFIERS[origin])
