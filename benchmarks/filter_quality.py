@@ -4,7 +4,7 @@ from collections import Counter
 from collections.abc import Sequence
 from dataclasses import replace
 from functools import partial
-from itertools import combinations, cycle
+from itertools import chain, combinations, cycle, pairwise
 from pathlib import Path
 from random import Random
 from typing import Any
@@ -20,7 +20,7 @@ from aligner.filtering.thresholds import SIGNALS, Quality, best_threshold, best_
 from aligner.formats.gold import read_gold_folder
 from aligner.scoring.fused import DEFAULT_THRESHOLD, Weights
 from aligner.text.sentences.splitting import join_sentences
-from benchmarks.common import data, noise
+from benchmarks.common import changes, data, noise
 from benchmarks.common.memo import remembering_embeddings
 
 Labelled = tuple[list[Pair], Flags, list[str]]
@@ -167,6 +167,56 @@ def languages(folder: Path) -> None:
         print(f"NTREX en-{lang}: {accepted(data.distinct(pairs), lang).mean():.1%} kept", flush=True)
 
 
+def strings(folder: Path) -> None:
+    """Each of Django's catalogs is filtered by itself."""
+    judged = {
+        path.stem: filter_pairs(data.catalogs(path), source_lang="en", target_lang=path.suffixes[0][1:]).pairs
+        for path in sorted((folder / "parallel/django").glob("*.po"))
+        if not path.name.startswith("core.")
+    }
+    for lang in ("", "zh_Hans", "de", "ja"):
+        pairs = [pair for name, each in judged.items() if name.endswith(lang) for pair in each]
+        pairs = [pair for pair in pairs if "near_duplicate" not in pair.reasons]
+        short = [pair for pair in pairs if len(pair.source.split()) <= 3]
+        print(
+            f"Django {lang}: {np.mean([pair.accepted for pair in pairs]):.1%} of {len(pairs)} kept; "
+            f"{np.mean([pair.accepted for pair in short]):.1%} of {len(short)} of up to three words; "
+            f"{dict(Counter(reason for pair in pairs for reason in pair.reasons))}"
+        )
+
+
+def meaning(folder: Path) -> None:
+    """Pairs with one small change each. Software's texts supply the signs, placeholders and URLs."""
+    true = {"NTREX": data.ntrex(folder)["zh"], "WMT22": data.wmt22(folder)}
+    for name, pairs in true.items():
+        made = [each for pair in data.distinct(pairs) if (each := changes.without_negation(pair, "zh"))]
+        for side, wrong in zip(("target", "source"), zip(*made, strict=True), strict=True):
+            rejected = 1 - accepted(wrong).mean()
+            print(f"{name}, the {side}'s negation deleted: {rejected:.1%} of {len(wrong)} rejected")
+    catalogs = data.catalogs(*(folder / f"parallel/django/{name}.zh_Hans.po" for name in ("admin", "auth")))
+    changed: dict[str, data.Pairs] = {}
+    for source, target in data.distinct([*chain(*true.values()), *catalogs, *data.python_docs(folder)]):
+        for kind, wrong in changes.changed_targets(source, target):
+            changed.setdefault(kind, []).append((source, wrong))
+    for kind, pairs in changed.items():
+        print(f"a changed {kind}: {1 - accepted(pairs).mean():.1%} of {len(pairs)} rejected")
+
+
+def calibration(folder: Path) -> None:
+    """A pair without a quality, such as a duplicate, ranks last."""
+    areas, qualities, labels = [], [], []
+    for lang in data.PARACRAWL_REPORT:
+        rows = data.paracrawl(folder, lang)
+        judged = filter_pairs([row[:2] for row in rows], source_lang="en", target_lang=lang).pairs
+        qualities += [-1 if pair.quality is None else pair.quality for pair in judged]
+        labels += [row[2] in "VF" for row in rows]
+        areas.append(roc_auc_score(labels[-len(rows) :], qualities[-len(rows) :]))
+    print(f"ParaCrawl, by quality: mean AUC {np.mean(areas):.3f}, of {np.round(areas, 3)}")
+    for low, high in pairwise((0, 0.1, 0.5, 0.7, 0.9, 1)):
+        chosen = (np.array(qualities) > low) & (np.array(qualities) <= high)
+        print(f"  from {low} to {high}: {np.array(labels)[chosen].mean():.1%} of {chosen.sum()} are good")
+
+
 def crawl(folder: Path) -> None:
     areas: dict[str, list[float]] = {}
     for lang in data.PARACRAWL_REPORT:
@@ -188,13 +238,17 @@ def crawl(folder: Path) -> None:
 
 
 def main() -> None:
-    parts = {part.__name__: part for part in (clean, mixtures, crawl, ablation, languages)}
+    parts = {
+        part.__name__: part
+        for part in (clean, strings, meaning, mixtures, calibration, crawl, ablation, languages)
+    }
     parser = data.parser(__doc__)
     parser.add_argument("--parts", nargs="+", choices=parts, default=list(parts))
     parser.add_argument("--fast", action="store_true", help="filter with estimated scores")
+    parser.add_argument("--cache", type=Path, help="a folder that keeps the embeddings for the next run")
     arguments = parser.parse_args()
     with (
-        remembering_embeddings(),
+        remembering_embeddings(arguments.cache),
         patch(f"{__name__}.filter_pairs", partial(filter_pairs, fast=arguments.fast)),
     ):
         for name in arguments.parts:

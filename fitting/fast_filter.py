@@ -1,10 +1,9 @@
-"""Refits models/fast_filter.npz on the tuning sets: python -m fitting.fast_filter DATA [--cache FILE]
+"""Refits models/fast_filter.npz on the tuning sets: python -m fitting.fast_filter DATA [--cache FOLDER]
 
-The whole encoder measures the examples in about eight CPU minutes. From its cache, a refit takes one.
+It learns from models/exact_filter.npz, so refit it after that.
 """
 
 from collections.abc import Sequence
-from pathlib import Path
 from typing import NamedTuple
 
 import numpy as np
@@ -15,20 +14,16 @@ from torch.nn.functional import binary_cross_entropy_with_logits, softplus
 from aligner.arrays import Floats
 from aligner.embedding.loading import load_encoder
 from aligner.embedding.word_table import DEPTH, load_word_table
-from aligner.filtering.criteria import Criteria
+from aligner.filtering.exact.measuring import networks_for
+from aligner.filtering.exact.networks import log_odds
 from aligner.filtering.fast.estimates import describe_pairs
-from aligner.filtering.rules.checks import PairRules
-from aligner.filtering.rules.incomplete import completeness_logit
 from aligner.pair import Pair
-from aligner.runtime.settings import current_settings
 from aligner.scoring.bleu import gloss_bleu
 from aligner.scoring.fitted.network import Network, averaged
-from aligner.scoring.fitted.storage import Fitted
 from aligner.scoring.fitted.trainable import TrainableNetwork, both_ways
 from aligner.scoring.fused import DEFAULT_THRESHOLD, Weights
-from benchmarks.common import data
-from fitting.exact_measures import exact_measures
-from fitting.fast_examples import Example, examples
+from fitting.common import classifier, comparisons, data_folder, save
+from fitting.filter_examples import Example, examples, is_good, is_ruled_out, quality_weights
 
 UNITS, STEPS, BATCH, WEIGHT_DECAY = 64, 1500, 512, 0.2
 SCALES = np.array([1, 1, 1, 10], np.float32)  # They bring the log odds to the size of the other targets.
@@ -47,22 +42,16 @@ class Targets(NamedTuple):
     crawl: Tensor  # Pairs are ranked only against those of their own crawl.
 
 
-def targets(made: Sequence[Example], cache: Path) -> Targets:
-    encoder, rows = load_encoder(), []
-    for each, exact in zip(made, exact_measures([each[:2] for each in made], cache), strict=True):
-        log_odds = completeness_logit(Pair(*each[:2]), exact.matches, exact.cosine, encoder)
-        rows.append([gloss_bleu(exact.matches), exact.cosine, exact.manhattan, log_odds])
+def targets(made: Sequence[Example]) -> Targets:
+    networks, rows = networks_for(load_encoder()), []
+    for each, compared in zip(made, comparisons([each[:2] for each in made]), strict=True):
+        complete = log_odds(compared, each.langs, networks).complete
+        rows.append([gloss_bleu(compared.matches), compared.cosine, compared.manhattan, complete])
     measures, kind = np.array(rows) / SCALES, np.array([each.kind for each in made])
     seems_complete = measures[:, 3] >= 0
     is_complete = (kind == "true") | (seems_complete & ~np.isin(kind, ["cut", "closed", "appended"]))
-    rules = {lang: PairRules(Criteria().rules, "en", lang) for lang in (*data.PARACRAWL_TUNING, "fr")}
-    weights = [
-        CRAWL_WEIGHTS[each.kind]
-        if each.kind in CRAWL_WEIGHTS and not rules[each.target_lang].reasons(*each[:2])
-        else 0
-        for each in made
-    ]
-    _, crawls = np.unique([each.target_lang for each in made], return_inverse=True)
+    weights = [0 if is_ruled_out(each) else CRAWL_WEIGHTS.get(each.kind, 0) for each in made]
+    _, crawls = np.unique([" ".join(sorted(each.langs)) for each in made], return_inverse=True)
     parts = measures, np.mean([seems_complete, is_complete], axis=0), weights, crawls
     return Targets(*(torch.tensor(part, dtype=torch.float32) for part in parts))
 
@@ -108,22 +97,19 @@ def train(inputs: Floats, wanted: Targets) -> Network:
     )
 
 
-def main() -> None:
-    parser = data.parser(__doc__)
-    parser.add_argument("--cache", type=Path, default=current_settings().cache / "exact-measures.pickle")
-    arguments = parser.parse_args()
-    made, table = list(examples(arguments.data)), load_word_table()
-    described, inputs = [], []
+def fit(made: Sequence[Example]) -> dict[str, Network]:
+    table, described, inputs = load_word_table(), [], []
     for start in range(0, len(made), 2000):
         positions, features = describe_pairs([Pair(*each[:2]) for each in made[start : start + 2000]], table)
         described += [made[start + position] for position in positions]
         inputs.append(both_ways(*features.arrays()).astype(np.float32))
-    both, wanted = np.concatenate(inputs, axis=1), targets(described, arguments.cache)
-    torch.manual_seed(0)
-    network = averaged([train(both, wanted) for _ in range(NETWORKS)])
-    fitted = Fitted({"pairs": network}, table.encoder.name, table.encoder.token_mean, DEPTH)
-    (Path(__file__).parents[1] / "models/fast_filter.npz").write_bytes(fitted.to_bytes())
+    both, wanted = np.concatenate(inputs, axis=1), targets(described)
+    return {
+        "pairs": averaged([train(both, wanted) for _ in range(NETWORKS)]),
+        "quality": classifier(both, is_good(described), quality_weights(described), 0.5),
+    }
 
 
 if __name__ == "__main__":
-    main()
+    with data_folder(__doc__) as folder:
+        save("fast_filter", fit(list(examples(folder))), DEPTH)

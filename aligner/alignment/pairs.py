@@ -1,8 +1,9 @@
 """A link as it is found, and as it is reported."""
 
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import NamedTuple
 
+from aligner.filtering.evidence import Evidence
 from aligner.links import Link
 
 
@@ -30,6 +31,8 @@ class AlignedPair:
     accepted: bool
     reasons: list[str]
     estimated: bool = False  # whether `fast` estimated the scores
+    quality: float | None = None  # the probability that the pair is a good translation
+    evidence: list[Evidence] = field(default_factory=list)
 
     # When each side of subtitles begins and ends, in milliseconds.
     source_times: list[int] | None = None

@@ -7,6 +7,7 @@ from dataclasses import asdict, dataclass, fields, replace
 from typing import Self
 
 from aligner.alignment.pairs import AlignedPair
+from aligner.filtering.evidence import evidence_as_text
 from aligner.formats import open_output, write_corpus
 from aligner.formats.gold import LINK_EXTENSIONS, format_links
 from aligner.formats.streams.writing import check_named_format
@@ -17,8 +18,11 @@ ONE_DOCUMENT_EXTENSIONS = (*LINK_EXTENSIONS, ".json")
 _LANGUAGE_FIELDS = ("source_lang", "target_lang")
 
 _TIME_FIELDS = ("source_times", "target_times")
+_LAST_FIELDS = ("quality", "evidence")  # Scripts find the other columns by their number.
 _FIELDS = [
-    field.name for field in fields(AlignedPair) if field.name not in ("source", "target", *_TIME_FIELDS)
+    field.name
+    for field in fields(AlignedPair)
+    if field.name not in ("source", "target", *_TIME_FIELDS, *_LAST_FIELDS)
 ]
 
 
@@ -119,7 +123,7 @@ def alignment_writer(
 
     own_fields = [name for name in _FIELDS if fast or name != "estimated"]
     times = _TIME_FIELDS if timed else ()
-    names = [*own_fields, "document", *(_LANGUAGE_FIELDS if language_fields else ()), *times]
+    names = [*own_fields, "document", *(_LANGUAGE_FIELDS if language_fields else ()), *times, *_LAST_FIELDS]
     with write_corpus(
         paths, source_lang=langs[0], target_lang=langs[1], fields=names, format=format
     ) as writer:
@@ -131,7 +135,9 @@ def alignment_writer(
             for pair in carried:
                 writer.write(
                     Pair(pair.source, pair.target),
-                    {name: getattr(pair, name) for name in (*own_fields, *times)} | shared,
+                    {name: getattr(pair, name) for name in (*own_fields, *times)}
+                    | shared
+                    | {"quality": pair.quality, "evidence": evidence_as_text(pair.evidence)},
                     languages=own,
                 )
             return len(alignment.pairs) - len(carried)

@@ -3,7 +3,7 @@
 import logging
 from collections.abc import Callable, Iterable, Iterator
 from contextlib import ExitStack
-from dataclasses import dataclass
+from dataclasses import dataclass, replace
 from itertools import islice
 from typing import Unpack
 
@@ -37,6 +37,7 @@ def filter_corpus(
     criteria: Criteria | None = None,
     *,
     rules_only: bool = False,
+    repair: bool = False,
     encoder: str | None = None,
     ray: str | None = None,
     progress: Progress = silent,
@@ -45,12 +46,14 @@ def filter_corpus(
     """Write the pairs that meet the criteria, in order. After a kill, it goes on where it stopped.
 
     `rules_only` loads no encoder. `ray` is the address of a cluster that judges the shards.
+    With `repair`, the repaired texts are judged and written.
     """
     corpus, output, criteria = (
         CorpusInput.of(corpus),
         CorpusOutput.of(output),
         Criteria.of(criteria, **changes),
     )
+    corpus = replace(corpus, repair=True) if repair else corpus
     output.check(corpus.files)
     if rules_only and output.scores:
         raise InputError("a run with the rules alone has no scores to write")
@@ -151,7 +154,7 @@ class _Work:
 
     def __call__(self, pairs: list[Pair]) -> list[Verdict]:
         if self.signature is None:
-            return [Verdict(None, tuple(reasons)) for reasons in self.judge.objections(pairs)]
+            return self.judge.verdicts_by_rules(pairs)
         if pairs and (own := self.judge.signature()) != self.signature:
             raise ClusterError(f"the run began with {self.signature}, but a worker has {own}")
         return self.judge.verdicts(pairs, self.progress)

@@ -2,15 +2,25 @@
 
 import math
 from collections.abc import Iterator, Mapping
-from contextlib import ExitStack
+from contextlib import ExitStack, suppress
 from dataclasses import replace
+from typing import Literal, get_args
 
 import numpy as np
 
 from aligner.errors import InputError
 from aligner.filtering.corpus import SHARD_SIZE, survey
 from aligner.filtering.criteria import Criteria
-from aligner.filtering.judge import ESTIMATED, LOW_SCORE, SCORE_FIELDS, Verdict
+from aligner.filtering.evidence import evidence_from_text
+from aligner.filtering.judge import (
+    ESTIMATED,
+    EVIDENCE,
+    LOW_QUALITY,
+    LOW_SCORE,
+    QUALITY,
+    SCORE_FIELDS,
+    Verdict,
+)
 from aligner.filtering.outputs import MALFORMED, CorpusFiltered, CorpusOutput, OutputLike, Sorter
 from aligner.filtering.report import ReportBuilder, rule_reasons
 from aligner.filtering.rules.checks import is_blank
@@ -20,6 +30,8 @@ from aligner.formats.record import Record
 from aligner.runtime.progress import Progress, silent
 from aligner.scoring.fused import Scores, Weights
 from aligner.version import VERSION
+
+Ranking = Literal["score", "quality"]
 
 _ESTIMATES = (
     "{:,} of the scores are estimates of a fast run, and serve only the threshold that they were made for. "
@@ -33,23 +45,28 @@ def cut_corpus(
     *,
     threshold: float | None = None,
     best: int | None = None,
+    by: Ranking = "score",
     weights: Weights | Mapping[str, float] | None = None,
     progress: Progress = silent,
 ) -> CorpusFiltered:
     """Keep the pairs that reach `threshold`, and of those the `best`, in their order. Rule rejections stand.
 
-    With `weights`, each score is first summed anew from its three parts.
+    `by` says what ranks the best. With `weights`, each score is first summed anew from its three parts.
     """
     if threshold is None and best is None:
         raise InputError("say where to cut: give a threshold, or how many of the best pairs to keep")
     if (best is not None and best < 1) or (threshold is not None and not math.isfinite(threshold)):
         raise InputError("the threshold must be a finite number, and the number of pairs 1 or more")
+    if by not in get_args(Ranking) or (by != "score" and best is None):
+        raise InputError("the best pairs are ranked by score or by quality; say how many of them to keep")
     corpus, output = CorpusInput.of(corpus), CorpusOutput.of(output)
     output.check(corpus.files)
     weights = Criteria.of(weights=weights).weights if weights else None
-    lowest, ties = -math.inf if threshold is None else threshold, math.inf
-    if best is not None:
-        lowest, ties = _lowest_of_best(corpus, weights, lowest, best, progress)
+    lowest = -math.inf if threshold is None else threshold
+    last, ties = (
+        (-math.inf, 0) if best is None else _last_of_best(corpus, weights, lowest, best, by, progress)
+    )
+    lowest = max(lowest, last) if by == "score" else lowest
 
     with ExitStack() as stack:
         opened = stack.enter_context(corpus.open())
@@ -59,11 +76,16 @@ def cut_corpus(
         # The input holds earlier verdicts, so even the kept pairs get theirs anew.
         sorter = Sorter(stack, opened, replace(output, scores=True), ["score", "accepted", "reasons"], report)
         for record, verdict in _ruled(opened.records, weights, "Cutting", progress):
-            is_tied = bool(verdict.accepted and verdict.scores and verdict.scores.score == lowest)
-            ties -= is_tied
-            sorter.add(record, verdict_at(math.inf if is_tied and ties < 0 else lowest, verdict))
+            verdict = verdict_at(lowest, verdict)
+            if verdict.accepted:
+                rank = _rank(verdict, by)
+                ties -= rank == last
+                if rank < last or (rank == last and ties < 0):
+                    verdict = replace(verdict, reasons=(LOW_SCORE if by == "score" else LOW_QUALITY,))
+            sorter.add(record, verdict)
         named = weights and ",".join(f"{name}={weight:g}" for name, weight in weights)
         parts = {"version": VERSION, "weights": named, "threshold": threshold, "best": best}
+        parts["by"] = None if by == "score" else by
         signature = "|".join(f"{name}:{value}" for name, value in parts.items() if value is not None)
         return sorter.finish(signature, [_ESTIMATES.format(sorter.estimated)] if sorter.estimated else [])
 
@@ -74,20 +96,27 @@ def verdict_at(threshold: float, earlier: Verdict) -> Verdict:
     return replace(earlier, reasons=(LOW_SCORE,) * is_low + rule_reasons(earlier.reasons))
 
 
-def _lowest_of_best(
-    corpus: CorpusInput, weights: Weights | None, threshold: float, best: int, progress: Progress
-) -> tuple[float, float]:
-    """The lowest score among the best, and how many of the pairs with just that score belong to them."""
+def _last_of_best(
+    corpus: CorpusInput, weights: Weights | None, threshold: float, best: int, by: Ranking, progress: Progress
+) -> tuple[float, int]:
+    """The lowest rank among the best, and how many of the pairs with just that rank belong to them."""
     if not corpus.can_be_reread:
         raise InputError("finding the best pairs takes two passes, so it needs a file and not a pipe")
     with corpus.open() as opened:
         verdicts = (verdict for _, verdict in _ruled(opened.records, weights, "Ranking", progress))
-        eligible = (verdict.scores.score for verdict in verdicts if verdict.accepted and verdict.scores)
-        scores = np.fromiter((score for score in eligible if score >= threshold), np.float64)
-    if len(scores) <= best:
-        return threshold, math.inf
-    scores.partition(-best)
-    return float(scores[-best]), int((scores[-best:] == scores[-best]).sum())
+        eligible = (verdict for verdict in verdicts if verdict_at(threshold, verdict).accepted)
+        ranks = np.fromiter((_rank(verdict, by) for verdict in eligible), np.float64)
+    if len(ranks) <= best:
+        return -math.inf, 0
+    ranks.partition(-best)
+    return float(ranks[-best]), int((ranks[-best:] == ranks[-best]).sum())
+
+
+def _rank(verdict: Verdict, by: Ranking) -> float:
+    rank = verdict.quality if by == "quality" else verdict.scores and verdict.scores.score
+    if rank is None:
+        raise InputError(f"a pair has no {by}; write a scored file with `aligner filter --all` and LaBSE")
+    return rank
 
 
 def _ruled(
@@ -100,10 +129,9 @@ def _ruled(
         reasons = rule_reasons(map(str.strip, (record.field("reasons") or "").split(",")))
         scores = None if record.malformed else _scores(record, weights)
         if scores or reasons:
-            yield (
-                record,
-                Verdict(scores, reasons, BOOLEANS.get((record.field(ESTIMATED) or "").lower(), False)),
-            )
+            estimated = BOOLEANS.get((record.field(ESTIMATED) or "").lower(), False)
+            evidence = evidence_from_text(record.field(EVIDENCE) or "")
+            yield record, Verdict(scores, reasons, estimated, _quality(record), evidence)
         elif record.malformed:
             yield record, MALFORMED
         elif is_blank(record.pair.source) or is_blank(record.pair.target):
@@ -113,6 +141,14 @@ def _ruled(
             raise InputError(
                 f"pair {number} has no {lacking}; write a scored file with `aligner filter --all`"
             )
+
+
+def _quality(record: Record) -> float | None:
+    """A file from another tool may use the column's name for something else."""
+    with suppress(InputError):
+        if (quality := record.number(QUALITY)) is not None and math.isfinite(quality):
+            return quality
+    return None
 
 
 def _scores(record: Record, weights: Weights | None) -> Scores | None:

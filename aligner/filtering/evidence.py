@@ -8,10 +8,12 @@ from typing import Literal
 Side = Literal["source", "target"]
 Span = tuple[int, int]
 Marks = tuple[list[Span], list[Span]]  # in the source, and in the target
+Objections = dict[str, Marks]  # by the code of each rule that objects
 
 SIDES: tuple[Side, Side] = ("source", "target")
 UNMATCHED = "unmatched"
 
+_MOST_SPANS = 50  # for each reason and side
 _AS_TEXT = re.compile(r"(source|target):(\d{1,9})-(\d{1,9}):(\w+)")
 
 
@@ -26,8 +28,14 @@ class Evidence:
         return f"{self.side}:{self.start}-{self.end}:{self.reason}"
 
 
-def evidence_of(reason: str, marks: Marks) -> list[Evidence]:
-    return [Evidence(side, *span, reason) for side, spans in zip(SIDES, marks, strict=True) for span in spans]
+def evidence_of(objections: Objections) -> tuple[Evidence, ...]:
+    found = (
+        Evidence(side, *span, reason)
+        for reason, marks in objections.items()
+        for side, spans in zip(SIDES, marks, strict=True)
+        for span in spans[:_MOST_SPANS]
+    )
+    return tuple(sorted(found))
 
 
 def evidence_as_text(evidence: Iterable[Evidence]) -> str:

@@ -1,4 +1,4 @@
-"""The verdict on a pair: cheap rules, then the fused score, then the rule that needs the encoder."""
+"""The verdict on a pair: cheap rules, then the fused score, then the rules that need the encoder."""
 
 from collections.abc import Sequence
 from contextlib import nullcontext
@@ -11,20 +11,19 @@ from aligner.embedding.loading import load_encoder
 from aligner.embedding.store import EmbeddingStore
 from aligner.embedding.word_table import load_word_table
 from aligner.filtering.criteria import Criteria
-from aligner.filtering.evidence import Evidence
-from aligner.filtering.fast.estimates import MIN_SURENESS, Measures, clear_estimates, fast_weights
+from aligner.filtering.evidence import UNMATCHED, Evidence, Objections, evidence_of
+from aligner.filtering.exact.measuring import Measures, measure, networks_for
+from aligner.filtering.fast.estimates import MIN_SURENESS, clear_estimates, fast_weights
 from aligner.filtering.rules.checks import PairRules
-from aligner.filtering.rules.incomplete import completeness
+from aligner.filtering.rules.quality import quality_despite
 from aligner.pair import Pair
 from aligner.runtime.progress import Progress, silent
-from aligner.scoring.bleu import bleu
-from aligner.scoring.fused import Scores, cosine_similarity, manhattan_similarity
-from aligner.scoring.tokens import token_matches
+from aligner.scoring.fused import Scores
 from aligner.version import VERSION
 
-LOW_SCORE = "low_score"
+LOW_SCORE, LOW_QUALITY = "low_score", "low_quality"
 SCORE_FIELDS = ("score", "bleu", "cosine", "manhattan")
-ESTIMATED = "estimated"
+ESTIMATED, QUALITY, EVIDENCE = "estimated", "quality", "evidence"
 
 _PAIRS_AT_ONCE = 2048
 
@@ -34,7 +33,7 @@ class Verdict:
     scores: Scores | None  # None where the encoder did not run
     reasons: tuple[str, ...]
     estimated: bool = False  # whether `fast` estimated the scores
-    quality: float | None = None
+    quality: float | None = None  # the probability that the pair is a good translation
     evidence: tuple[Evidence, ...] = ()
 
     @property
@@ -45,7 +44,8 @@ class Verdict:
         scores = {name: getattr(self.scores, name, None) for name in SCORE_FIELDS}
         if self.estimated:
             scores[ESTIMATED] = True
-        return scores | {"accepted": self.accepted, "reasons": list(self.reasons)}
+        verdict = {"accepted": self.accepted, "reasons": list(self.reasons)}
+        return scores | verdict | {QUALITY: self.quality, EVIDENCE: list(self.evidence)}
 
 
 @dataclass(frozen=True)
@@ -58,26 +58,41 @@ class Judge:
     encoder: str | None = None  # a sentence-transformers model or folder, in place of ALIGNER_ENCODER
     min_sureness: float = MIN_SURENESS  # With `fast`, pairs whose verdict is less sure get exact scores.
 
-    def objections(self, pairs: Sequence[Pair]) -> list[list[str]]:
-        """The reasons of the cheap rules that look at one pair."""
+    def objections(self, pairs: Sequence[Pair]) -> list[Objections]:
+        """Of the cheap rules that look at one pair."""
         rules = PairRules(self.criteria.rules, self.source_lang, self.target_lang)
-        return [rules.reasons(pair.source, pair.target) for pair in pairs]
+        return [rules.objections(pair.source, pair.target) for pair in pairs]
+
+    def verdicts_by_rules(self, pairs: Sequence[Pair]) -> list[Verdict]:
+        """Without the encoder."""
+        return [Verdict(None, tuple(each), evidence=evidence_of(each)) for each in self.objections(pairs)]
 
     def verdicts(self, pairs: Sequence[Pair], progress: Progress = silent) -> list[Verdict]:
         """Only pairs that pass the cheap rules reach the encoder."""
-        objections = self.objections(pairs)
-        passed = [pair for pair, reasons in zip(pairs, objections, strict=True) if not reasons]
+        by_rules = self.verdicts_by_rules(pairs)
+        passed = [pair for pair, verdict in zip(pairs, by_rules, strict=True) if verdict.accepted]
         scored = iter(self._by_encoder(passed, progress, None))
-        return [Verdict(None, tuple(reasons)) if reasons else next(scored) for reasons in objections]
+        knows_quality = len(passed) < len(pairs) and bool(networks_for(load_encoder(self.encoder)))
+        return [
+            next(scored)
+            if verdict.accepted
+            else replace(verdict, quality=quality_despite(verdict.reasons, None) if knows_quality else None)
+            for verdict in by_rules
+        ]
 
     def scored_verdicts(
         self, pairs: Sequence[Pair], progress: Progress = silent, store: EmbeddingStore | None = None
     ) -> list[Verdict]:
         """Every pair is scored, whatever the rules say. Texts in `store` are not embedded again."""
         return [
-            replace(verdict, reasons=(*reasons, *verdict.reasons))
-            for reasons, verdict in zip(
-                self.objections(pairs), self._by_encoder(pairs, progress, store), strict=True
+            replace(
+                scored,
+                reasons=ruled.reasons + scored.reasons,
+                quality=scored.quality and quality_despite(ruled.reasons, scored.quality),
+                evidence=tuple(sorted(ruled.evidence + scored.evidence)),
+            )
+            for ruled, scored in zip(
+                self.verdicts_by_rules(pairs), self._by_encoder(pairs, progress, store), strict=True
             )
         ]
 
@@ -116,19 +131,15 @@ class Judge:
 
                 part = with_translations(part, model, self.source_lang, self.target_lang, progress)
             report = partial(_report_part, progress, start, len(part), len(pairs))
-            estimated: dict[int, Measures] = {}
+            measured: dict[int, Measures] = {}
             if self.criteria.fast and not known:
-                estimated = self._estimated(part, report)
+                measured = self._estimated(part, report)
                 report = partial(_report_part, progress, start + len(part), 0, len(pairs))
-            left = {index: pair for index, pair in enumerate(part) if index not in estimated}
+            left = {index: pair for index, pair in enumerate(part) if index not in measured}
             with nullcontext(known) if known else EmbeddingStore(self._whole_encoder()) as store:
-                store.add(
-                    (text.strip() for pair in left.values() for text in (pair.source, pair.target)), report
-                )
-                measured = estimated | {index: self._measure(pair, store) for index, pair in left.items()}
-            verdicts += [
-                self._verdict(pair, *measured[index], index in estimated) for index, pair in enumerate(part)
-            ]
+                exact = measure(list(left.values()), self.criteria, self._langs, store, report)
+            measured.update(zip(left, exact, strict=True))
+            verdicts += [self._verdict(pair, measured[index]) for index, pair in enumerate(part)]
             progress("Scoring", len(verdicts), len(pairs))
         return verdicts
 
@@ -137,30 +148,20 @@ class Judge:
         encoder = load_encoder(self.encoder)
         return encoder.unshared() if self.criteria.fast else encoder
 
+    @property
+    def _langs(self) -> tuple[str, str]:
+        return self.source_lang, self.target_lang
+
     def _estimated(self, pairs: Sequence[Pair], progress: Progress) -> dict[int, Measures]:
-        languages, table = (self.source_lang, self.target_lang), load_word_table(load_encoder(self.encoder))
-        return clear_estimates(pairs, self.criteria, languages, table, self.min_sureness, progress)
+        table = load_word_table(load_encoder(self.encoder))
+        return clear_estimates(pairs, self.criteria, self._langs, table, self.min_sureness, progress)
 
-    def _measure(self, pair: Pair, store: EmbeddingStore) -> Measures:
-        source, target = store[pair.source.strip()], store[pair.target.strip()]
-        if not (len(source.ids) and len(target.ids)):
-            return Scores.of(self.criteria.weights, 0, 0, 0), 1.0
-        matches = token_matches(source, target, store.encoder)
-        cosine = float(cosine_similarity(source.vector, target.vector))
-        manhattan = float(manhattan_similarity(source.vector, target.vector))
-        parts = bleu(pair, matches, self.source_lang, self.target_lang), cosine, manhattan
-        complete = (
-            completeness(pair, matches, cosine, store.encoder) if self.criteria.rules.incomplete else 1.0
-        )
-        return Scores.of(self.criteria.weights, *parts), complete
-
-    def _verdict(self, pair: Pair, scores: Scores, complete: float, estimated: bool) -> Verdict:
-        rule = self.criteria.rules.incomplete
-        objections = {
-            LOW_SCORE: scores.score < self.criteria.threshold_for(has_translation=pair.has_translation),
-            "incomplete": rule and complete < rule.min_probability,
-        }
-        return Verdict(scores, tuple(code for code, objects in objections.items() if objects), estimated)
+    def _verdict(self, pair: Pair, measures: Measures) -> Verdict:
+        scores, quality, objections, unmatched, estimated = measures
+        is_low = scores.score < self.criteria.threshold_for(has_translation=pair.has_translation)
+        reasons = (LOW_SCORE,) * is_low + tuple(objections)
+        evidence = evidence_of(objections | {UNMATCHED: unmatched})
+        return Verdict(scores, reasons, estimated, quality and round(quality, 4), evidence)
 
 
 def _report_part(
@@ -171,7 +172,7 @@ def _report_part(
 
 def score_fields(criteria: Criteria) -> tuple[str, ...]:
     """The columns of a scored file."""
-    return (*SCORE_FIELDS, ESTIMATED) if criteria.fast else SCORE_FIELDS
+    return (*SCORE_FIELDS, *[ESTIMATED] * criteria.fast, QUALITY, EVIDENCE)
 
 
 def bleu_source(pairs: Sequence[Pair]) -> str:

@@ -4,10 +4,11 @@ from collections import Counter
 from collections.abc import Iterable, Sequence
 from contextlib import ExitStack
 from dataclasses import dataclass
-from typing import Literal
+from typing import Any, Literal
 
 from aligner.errors import InputError
-from aligner.filtering.judge import ESTIMATED, Verdict
+from aligner.filtering.evidence import evidence_as_text
+from aligner.filtering.judge import ESTIMATED, EVIDENCE, QUALITY, Verdict
 from aligner.filtering.pairs import FilterStats
 from aligner.filtering.report import ReportBuilder
 from aligner.formats import Corpus, Record, open_output, write_corpus
@@ -19,6 +20,7 @@ from aligner.runtime.paths import STANDARD_STREAM, StrPath, as_paths
 Part = Literal["kept", "rejected", "all"]
 
 _RECORDS_SEARCHED = 100
+_LAST_FIELDS = (QUALITY, EVIDENCE)  # Scripts find the other columns by their number.
 
 MALFORMED = Verdict(None, ("malformed",))
 
@@ -70,9 +72,9 @@ class CorpusFiltered:
 
 
 def _inherited_fields(corpus: Corpus) -> tuple[str, ...]:
-    """A file that marks estimated scores has its marks renewed along with the scores."""
+    """What a scored file says about its scores is renewed along with them."""
     head, corpus.records = peek(corpus.records, _RECORDS_SEARCHED)
-    return (ESTIMATED,) if any(ESTIMATED in record.fields for record in head) else ()
+    return tuple(name for name in (ESTIMATED, *_LAST_FIELDS) if any(name in record.fields for record in head))
 
 
 class Sink:
@@ -107,14 +109,19 @@ class PartWriter:
         fields: Sequence[str],
     ) -> None:
         of_verdict = {"kept": (), "rejected": ("reasons",), "all": ("accepted", "reasons")}[part]
-        self._part, self._fields = part, list(dict.fromkeys([*fields, *of_verdict]))
+        self._part = part
+        self._fields = sorted(dict.fromkeys([*fields, *of_verdict]), key=_LAST_FIELDS.__contains__)
         writer = write_corpus(paths, like=corpus, fields=self._fields, format=format)
         self._writer = stack.enter_context(writer)
 
     def add(self, record: Record, verdict: Verdict) -> None:
         if self._part in ("all", "kept" if verdict.accepted else "rejected"):
             is_annotated = self._fields or record.pair.is_rejected
-            self._writer.write(record, {ESTIMATED: False} | verdict.fields() if is_annotated else None)
+            self._writer.write(record, _annotations(verdict) if is_annotated else None)
+
+
+def _annotations(verdict: Verdict) -> dict[str, Any]:
+    return {ESTIMATED: False} | verdict.fields() | {EVIDENCE: evidence_as_text(verdict.evidence)}
 
 
 class Sorter(Sink):

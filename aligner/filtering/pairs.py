@@ -2,13 +2,15 @@
 
 from collections import Counter
 from collections.abc import Iterable, Sequence
-from dataclasses import dataclass
+from dataclasses import dataclass, field
 from typing import Self, Unpack
 
 from aligner.filtering.criteria import Criteria, CriteriaChanges
+from aligner.filtering.evidence import Evidence
 from aligner.filtering.judge import Judge, Verdict, bleu_source
 from aligner.filtering.rules.duplicates import DuplicateIndex
 from aligner.formats import write_corpus
+from aligner.formats.corpus_input import repaired
 from aligner.pair import Pair, PairLike, as_pairs, sides_of
 from aligner.runtime.paths import StrPath
 from aligner.runtime.progress import Progress, silent
@@ -30,6 +32,8 @@ class FilteredPair:
     accepted: bool
     reasons: list[str]
     estimated: bool = False  # whether `fast` estimated the scores
+    quality: float | None = None  # the probability that the pair is a good translation
+    evidence: list[Evidence] = field(default_factory=list)
 
 
 @dataclass(frozen=True)
@@ -102,12 +106,17 @@ def filter_pairs(
     *,
     source_lang: str | None = None,
     target_lang: str | None = None,
+    repair: bool = False,
     encoder: str | None = None,
     progress: Progress = silent,
     **changes: Unpack[CriteriaChanges],
 ) -> Filtered:
-    """Judge each pair: a `Pair`, a (source, target) tuple, a dict or a result's. All come back, in order."""
-    given, criteria = list(as_pairs(pairs)), Criteria.of(criteria, **changes)
+    """Judge each pair: a `Pair`, a (source, target) tuple, a dict or a result's. All come back, in order.
+
+    With `repair`, the repaired texts are judged and come back.
+    """
+    given = [repaired(pair) if repair else pair for pair in as_pairs(pairs)]
+    criteria = Criteria.of(criteria, **changes)
     judge, warnings = judge_for(given[:LANGUAGE_SAMPLE], criteria, source_lang, target_lang, encoder)
     screened = Screened.of(given, DuplicateIndex(criteria.rules))
     verdicts = screened.verdicts(judge.verdicts(screened.fresh, progress))

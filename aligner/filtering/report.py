@@ -4,12 +4,14 @@ import heapq
 import math
 from collections import Counter, defaultdict
 from collections.abc import Iterable
-from dataclasses import dataclass
+from dataclasses import dataclass, field, replace
 from html import escape
 from importlib.resources import files
+from itertools import pairwise
 from string import Template
 
-from aligner.filtering.judge import LOW_SCORE, Verdict
+from aligner.filtering.evidence import SIDES, UNMATCHED, Evidence, Side
+from aligner.filtering.judge import LOW_QUALITY, LOW_SCORE, Verdict
 from aligner.filtering.pairs import FilterStats
 from aligner.filtering.rules.parameters import Rules
 from aligner.pair import Pair
@@ -22,6 +24,7 @@ _LONGEST_TEXT = 300
 _WIDTH, _HEIGHT, _MARGIN = 880, 200, 24
 _MEANINGS = {code: field.description for code, field in Rules.model_fields.items()} | {
     LOW_SCORE: "The score is under the threshold",
+    LOW_QUALITY: "The quality is not among the best",
     "malformed": "The row or unit holds no pair",
 }
 
@@ -43,6 +46,8 @@ class Sample:
     accepted: bool
     reasons: list[str]
     estimated: bool = False
+    quality: float | None = None
+    evidence: list[Evidence] = field(default_factory=list)
 
 
 @dataclass(frozen=True)
@@ -79,7 +84,14 @@ class ReportBuilder:
         best = self._samples[verdict.accepted, rule_reasons(verdict.reasons)]
         if len(best) < NEAR_THRESHOLD or rank > best[0][:2]:
             sample = Sample(
-                index, *sample_texts(pair), score, verdict.accepted, list(verdict.reasons), verdict.estimated
+                index,
+                *sample_texts(pair),
+                score,
+                verdict.accepted,
+                list(verdict.reasons),
+                verdict.estimated,
+                verdict.quality,
+                _in_sample(verdict.evidence),
             )
             (heapq.heappush if len(best) < NEAR_THRESHOLD else heapq.heapreplace)(best, (*rank, sample))
 
@@ -184,10 +196,36 @@ def _samples(samples: Iterable[Sample]) -> str:
     rows = (
         f'<td class="number">{sample.index + 1:,}'
         f'<td class="number">{"≈" * sample.estimated}{"" if sample.score is None else f"{sample.score:.3f}"}'
-        + "".join(f'<td class="text" dir="auto">{escape(text)}' for text in (sample.source, sample.target))
+        f'<td class="number">{"" if sample.quality is None else f"{sample.quality:.2f}"}'
+        + "".join(f'<td class="text" dir="auto">{_marked(sample, side)}' for side in SIDES)
         for sample in samples
     )
-    return _table('<th class="number">Pair<th class="number">Score<th>Source<th>Target', rows)
+    numbers = "".join(f'<th class="number">{name}' for name in ("Pair", "Score", "Quality"))
+    return _table(f"{numbers}<th>Source<th>Target", rows)
+
+
+def _marked(sample: Sample, side: Side) -> str:
+    """Where marks overlap, a rule's wins."""
+    text, evidence = getattr(sample, side), [each for each in sample.evidence if each.side == side]
+    edges = sorted({0, len(text), *(edge for each in evidence for edge in (each.start, each.end))})
+    parts = []
+    for start, end in pairwise(edges):
+        reasons = {each.reason for each in evidence if each.start <= start < each.end}
+        part, rules = escape(text[start:end]), escape(", ".join(sorted(reasons - {UNMATCHED})))
+        parts.append(
+            f'<mark title="{rules}">{part}</mark>'
+            if rules
+            else f'<mark class="unmatched">{part}</mark>'
+            if reasons
+            else part
+        )
+    return "".join(parts)
+
+
+def _in_sample(evidence: Iterable[Evidence]) -> list[Evidence]:
+    return [
+        replace(each, end=min(each.end, _LONGEST_TEXT)) for each in evidence if each.start < _LONGEST_TEXT
+    ]
 
 
 def _table(header: str, rows: Iterable[str]) -> str:
@@ -196,7 +234,7 @@ def _table(header: str, rows: Iterable[str]) -> str:
 
 def rule_reasons(reasons: Iterable[str]) -> tuple[str, ...]:
     """Those that hold at any threshold."""
-    return tuple(reason for reason in reasons if reason and reason != LOW_SCORE)
+    return tuple(reason for reason in reasons if reason and reason not in (LOW_SCORE, LOW_QUALITY))
 
 
 def sample_texts(pair: Pair) -> tuple[str, str]:

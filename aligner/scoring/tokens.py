@@ -2,17 +2,10 @@
 
 import numpy as np
 
-from aligner.arrays import Floats, normalized
-from aligner.embedding.encoder import Embedding, Encoder
+from aligner.arrays import Floats, Ints, normalized
 
 _OWN_SHARE = 0.7
 _ROWS_AT_ONCE = 1024
-
-
-def token_matches(source: Embedding, target: Embedding, encoder: Encoder) -> tuple[Floats, Floats]:
-    return best_matches(
-        centred(source.tokens, encoder.token_mean), centred(target.tokens, encoder.token_mean)
-    )
 
 
 def centred(tokens: Floats, token_mean: Floats) -> Floats:
@@ -26,9 +19,19 @@ def centred(tokens: Floats, token_mean: Floats) -> Floats:
 
 def best_matches(source: Floats, target: Floats) -> tuple[Floats, Floats]:
     """Each token's highest cosine with the other side, at least 0: the source's, then the target's."""
-    forward, backward = np.zeros(len(source), np.float32), np.zeros(len(target), np.float32)
-    for start in range(0, len(source), _ROWS_AT_ONCE):
-        cosines = source[start : start + _ROWS_AT_ONCE] @ target.T
-        forward[start : start + _ROWS_AT_ONCE] = cosines.max(axis=1, initial=0)
-        backward = np.maximum(backward, cosines.max(axis=0))
+    (forward, _), (backward, _) = closest_tokens(source, target)
     return forward, backward
+
+
+def closest_tokens(source: Floats, target: Floats) -> tuple[tuple[Floats, Ints], tuple[Floats, Ints]]:
+    """For each side: its tokens' best matches, and which tokens of the other side those are."""
+    forward, backward = np.zeros(len(source), np.float32), np.zeros(len(target), np.float32)
+    forward_at, backward_at = np.zeros(len(source), int), np.zeros(len(target), int)
+    for start in range(0, len(source) if len(target) else 0, _ROWS_AT_ONCE):
+        rows = slice(start, start + _ROWS_AT_ONCE)
+        cosines = source[rows] @ target.T
+        forward[rows], forward_at[rows] = cosines.max(axis=1, initial=0), cosines.argmax(axis=1)
+        highest = cosines.max(axis=0)
+        backward_at = np.where(highest > backward, start + cosines.argmax(axis=0), backward_at)
+        backward = np.maximum(backward, highest)
+    return (forward, forward_at), (backward, backward_at)

@@ -6,7 +6,9 @@ from functools import cache
 
 # What stands between digits, or a minus before one, is part of the numbers: 1.5 is neither 15 nor 1-5.
 _BETWEEN_DIGITS = re.compile(r"(\d)(\W{1,3})(?=\d)")
-_MINUS = re.compile(r"-(?<![a-z\d]-)(?=\d)")
+_MINUS = re.compile(r"[-–](?<![a-z\d].)(?=\d)")
+# These marks are no punctuation: C# is not C, != is not =, and .5 is not 5.
+_SYMBOL = re.compile(r"#(?<=\b[a-z]#)|!(?==)|‰|\.(?<![\w.]\.)(?=\d)")
 _ASCII_NOISE = bytes(code for code in range(128) if not chr(code).isalnum() and chr(code) not in "$%+<=>\0")
 
 
@@ -29,7 +31,7 @@ def fold(text: str) -> str:
     if not text.isascii():
         text = unicodedata.normalize("NFKC", text)
     text = _BETWEEN_DIGITS.sub(_spell_out, text.casefold())
-    text = _MINUS.sub("−", text)
+    text = _SYMBOL.sub(lambda symbol: f"\0{ord(symbol[0])}\0", _MINUS.sub("−", text))
     if not text.isascii():
         text = _noise().sub("", text)
     return (

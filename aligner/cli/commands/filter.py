@@ -1,6 +1,6 @@
 from __future__ import annotations
 
-from typing import Annotated
+from typing import Annotated, Literal
 
 from typer import Option
 
@@ -19,12 +19,17 @@ def filter(
     test_set: Annotated[
         list[str] | None, Option(help="Reject pairs that share a sentence with this file. Repeatable."), READ
     ] = None,
+    glossary: Annotated[
+        str | None, Option(help="Reject pairs that translate a term of this file otherwise."), READ
+    ] = None,
     ray: Annotated[str | None, Option(metavar="ADDRESS", help="Run on this Ray cluster.")] = None,
 ) -> None:
     """Keep a corpus's good pairs. After a kill, the same command goes on where it stopped."""
-    from aligner.filtering.rules.held_out import with_test_sets
+    from aligner.filtering.rules.held_out import with_glossary, with_test_sets
 
     criteria = with_test_sets(criteria, test_set or (), corpus.source_lang, corpus.target_lang)
+    if glossary:
+        criteria = with_glossary(criteria, glossary, corpus.source_lang, corpus.target_lang)
     with showing_progress(None if rules_only else forecast_for(FILTERING, criteria)) as progress:
         result = aligner.filter_corpus(
             corpus, output, criteria, rules_only=rules_only, ray=ray, progress=progress
@@ -38,6 +43,7 @@ def cut(
     criteria: Annotated[aligner.Criteria, Subset(only=("settings", "weights"))],
     threshold: Annotated[float | None, Option(help="The lowest score kept.")] = None,
     best: Annotated[int | None, Option(metavar="N", help="Keep the N best pairs, in their order.")] = None,
+    by: Annotated[Literal["score", "quality"], Option(help="What ranks the best pairs.")] = "score",
 ) -> None:
     """Cut a scored file (from `filter --all`) again, without the encoder."""
     given = criteria.model_fields_set
@@ -46,7 +52,7 @@ def cut(
     weights = criteria.weights if "weights" in given else None
     with showing_progress() as progress:
         result = aligner.cut_corpus(
-            corpus, output, threshold=threshold, best=best, weights=weights, progress=progress
+            corpus, output, threshold=threshold, best=best, by=by, weights=weights, progress=progress
         )
     _summarize(result)
 

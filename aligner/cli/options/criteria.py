@@ -8,6 +8,7 @@ from aligner.cli.options.common import SettingsFile
 from aligner.errors import InputError
 from aligner.filtering.criteria import Criteria
 from aligner.filtering.criteria_file import read_settings
+from aligner.filtering.rules.parameters import Rules
 
 _SWITCHES = {"on": True, "true": True, "off": False, "false": False}
 _WEIGHTS = ",".join(f"{name}={weight}" for name, weight in Criteria().model_dump()["weights"].items())
@@ -42,7 +43,9 @@ def _change_rule(rules: dict[str, Any], name: str, value: str) -> None:
     if parameter:
         earlier = rules.get(code)
         rules[code] = (earlier if isinstance(earlier, dict) else {}) | {parameter: value}
-    elif value in _SWITCHES:
-        rules |= dict.fromkeys(rules if code == "all" else [code], _SWITCHES[value])
-    else:
+    elif value not in _SWITCHES:
         raise InputError(f"--rule {code} takes on or off, not {value!r}")
+    elif code == "all":
+        rules |= Rules.model_validate(_SWITCHES[value]).model_dump()
+    else:
+        rules[code] = _SWITCHES[value]

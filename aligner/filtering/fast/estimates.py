@@ -10,15 +10,15 @@ import regex
 from aligner.arrays import Floats, Ints, sigmoid
 from aligner.embedding.word_table import WordTable
 from aligner.filtering.criteria import Criteria
+from aligner.filtering.exact.measuring import Measures
+from aligner.filtering.exact.networks import MIN_COSINE
 from aligner.filtering.fast.features import Features, describe
 from aligner.filtering.fast.languages import words_say_enough
-from aligner.filtering.rules.incomplete import MIN_COSINE
 from aligner.pair import Pair
 from aligner.runtime.progress import Progress, silent
 from aligner.scoring.fitted.storage import Fitted, shipped
 from aligner.scoring.fused import Scores
-
-Measures = tuple[Scores, float]  # and the probability that the pair is complete
+from aligner.text.access_keys import without_access_key
 
 MIN_SURENESS = 0.7  # how likely the whole encoder must be to give the estimate's verdict
 
@@ -31,10 +31,14 @@ class Estimates(NamedTuple):
 
     values: Floats
     errors: Floats  # the scales of logistic distributions
+    quality: Floats
 
     @classmethod
-    def of(cls, outputs: Floats) -> "Estimates":
-        return cls(outputs[:, :4], np.exp(outputs[:, 4:].clip(-10, 10)))
+    def of(cls, features: Features) -> "Estimates":
+        networks, inputs = fast_weights().networks, features.arrays()
+        outputs = networks["pairs"].either_way(*inputs)
+        quality = sigmoid(networks["quality"].either_way(*inputs))
+        return cls(outputs[:, :4], np.exp(outputs[:, 4:].clip(-10, 10)), quality)
 
     @property
     def parts(self) -> Floats:
@@ -71,10 +75,19 @@ def clear_estimates(
     is_clear = np.maximum(accepted, 1 - accepted) >= min_sureness
     if not words_say_enough(*languages):
         is_clear = accepted >= max(min_sureness, MIN_SURENESS)
-    clear = (column[is_clear].tolist() for column in (positions, estimates.parts, estimates.completeness))
+    rule = criteria.rules.incomplete
+    is_incomplete = estimates.completeness < (rule.min_probability if rule else 0)
+    clear = (
+        column[is_clear].tolist() for column in (positions, estimates.parts, estimates.quality, is_incomplete)
+    )
     return {
-        position: (Scores.of(criteria.weights, *parts), completeness)
-        for position, parts, completeness in zip(*clear, strict=True)
+        position: Measures(
+            Scores.of(criteria.weights, *parts),
+            quality,
+            {"incomplete": ([], [])} if objects else {},
+            estimated=True,
+        )
+        for position, parts, quality, objects in zip(*clear, strict=True)
     }
 
 
@@ -87,14 +100,14 @@ def fast_weights() -> Fitted:
 def estimate(pairs: Sequence[Pair], table: WordTable, progress: Progress = silent) -> tuple[Ints, Estimates]:
     """The positions of the pairs that can be estimated, and their estimates."""
     positions, features = describe_pairs(pairs, table, progress)
-    return positions, Estimates.of(fast_weights().networks["pairs"].either_way(*features.arrays()))
+    return positions, Estimates.of(features)
 
 
 def describe_pairs(
     pairs: Sequence[Pair], table: WordTable, progress: Progress = silent
 ) -> tuple[Ints, Features]:
     """The positions and features of the pairs that have no real translation, and no empty or huge side."""
-    texts = [text.strip() for pair in pairs for text in (pair.source, pair.target)]
+    texts = [without_access_key(text).strip() for pair in pairs for text in (pair.source, pair.target)]
     found = table.look_up([_SHOUTED.sub(lambda word: word[0].title(), text) for text in texts], progress)
     sizes = np.diff(found.offsets).reshape(-1, 2)
     is_glossed = np.array([not pair.has_translation for pair in pairs], bool)

@@ -2,6 +2,9 @@
 
 import re
 
+from aligner.filtering.rules.codes.placeholders import without_placeholders
+from aligner.text.languages import identifier
+from aligner.text.languages.codes import base_language, script_group
 from aligner.text.measures import UNSPACED
 from aligner.text.normalization import fold
 
@@ -10,6 +13,12 @@ _TOKENS = re.compile(rf"(?=([{UNSPACED}]{{2}}))|([^\s\d!-@\[-`{{-~\u2000-\u206f\
 # Tags, addresses, file names and the like of 56g, which a translation keeps.
 _CODES = re.compile(r"<[^<>]{1,500}>|(?<![!-;=?-~])[!-;=?-~]*?(?:[\d@/]|\.[a-z])[!-;=?-~]*")
 _FEWEST_SHARED = 3
+_ABBREVIATION = (
+    r"(?:[A-Z]{2,4}s?|[a-z]{1,2}[A-Z]{1,3}|[A-Z]{2,4}v?\d{1,3}|(?:[a-zA-Z]\.){2,3})"  # URL, kB, IPv6, a.m.
+)
+_ABBREVIATIONS = re.compile(rf"\W*{_ABBREVIATION}(?:[ /-]{_ABBREVIATION})?[\s:：]*")
+_ONE_WORD = re.compile(r"[^\W\d_]{2,40}[.:]?")
+_LIKELIER = 1.1
 
 
 def is_copy(source: str, target: str) -> bool:
@@ -18,6 +27,17 @@ def is_copy(source: str, target: str) -> bool:
     if not (ours.startswith(theirs) or theirs.startswith(ours)):
         return False
     return (fold(source) or source) == (fold(target) or target)
+
+
+def needs_no_translation(text: str, source_lang: str, target_lang: str) -> bool:
+    """An abbreviation, or one word that looks more like the target's language: `Status` in German."""
+    text = without_placeholders(text).strip()
+    if _ABBREVIATIONS.fullmatch(text):
+        return True
+    if not _ONE_WORD.fullmatch(text) or script_group(source_lang) != script_group(target_lang):
+        return False
+    guesses = identifier.probabilities(text)
+    return guesses.get(base_language(target_lang), 0) > _LIKELIER * guesses.get(base_language(source_lang), 1)
 
 
 def is_near_copy(source: str, target: str, min_overlap: float) -> bool:
@@ -44,4 +64,5 @@ def _may_overlap(source: str, target: str, min_overlap: float) -> bool:
 
 def _tokens(text: str) -> set[str]:
     """Words, or pairs of characters where words are not spaced."""
-    return {pair or word for pair, word in _TOKENS.findall(_CODES.sub(" ", text)) if len(pair or word) > 1}
+    prose = _CODES.sub(" ", without_placeholders(text))
+    return {pair or word for pair, word in _TOKENS.findall(prose) if len(pair or word) > 1}

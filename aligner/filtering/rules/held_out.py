@@ -1,12 +1,13 @@
-"""A test set's files, as the sentences of the `test_overlap` rule."""
+"""Files as the parameters of rules: test sets for `test_overlap`, and a glossary for `glossary`."""
 
 from collections.abc import Iterable, Iterator
 
 from aligner.filtering.criteria import Criteria
-from aligner.filtering.rules.parameters import HeldOut
+from aligner.filtering.rules.parameters import HeldOut, Rule, Terms
 from aligner.formats import read_corpus, read_lines
 from aligner.formats.corpus import names_corpus
 from aligner.runtime.paths import StrPath
+from aligner.validation import validated
 
 
 def with_test_sets(
@@ -20,8 +21,21 @@ def with_test_sets(
     if not sentences:
         return criteria
     earlier = criteria.rules.test_overlap.sentences if criteria.rules.test_overlap else ()
-    rule = HeldOut.model_construct(sentences=(*earlier, *sentences))
-    return criteria.model_copy(update={"rules": criteria.rules.model_copy(update={"test_overlap": rule})})
+    return _with_rule(criteria, "test_overlap", HeldOut.model_construct(sentences=(*earlier, *sentences)))
+
+
+def with_glossary(
+    criteria: Criteria, path: StrPath, source_lang: str | None = None, target_lang: str | None = None
+) -> Criteria:
+    from aligner.translation.glossary import read_glossary  # slow to import, and seldom used
+
+    earlier = criteria.rules.glossary.terms if criteria.rules.glossary else ()
+    terms = [(term.source, term.target) for term in read_glossary(path, source_lang, target_lang)]
+    return _with_rule(criteria, "glossary", validated(Terms, {"terms": [*earlier, *terms]}))
+
+
+def _with_rule(criteria: Criteria, code: str, rule: Rule) -> Criteria:
+    return criteria.model_copy(update={"rules": criteria.rules.model_copy(update={code: rule})})
 
 
 def _sentences(path: StrPath, source_lang: str | None, target_lang: str | None) -> Iterator[str]:

@@ -4,6 +4,7 @@ import re
 
 import regex
 
+from aligner.filtering.evidence import Span
 from aligner.text.measures import text_length
 from aligner.text.normalization import fold
 
@@ -26,6 +27,7 @@ _MARKUP = re.compile(
     r"<[/!?]?[A-Za-z][^<>]{0,500}>|&#?\w{2,8};|(?:https?://|www\.)[!-~]+|\{[^{}]{0,200}[:;=][^{}]{0,200}\}"
     r"|[<>{}\[\]|=*#_~^\\/@+\u2190-\u2bff\U0001f000-\U0001faff]"
 )
+_LONGEST_COUNTED = 12  # characters of one tag or address: a long link does not make a sentence markup
 _ALPHANUMERIC = regex.compile(r"[\p{L}\p{M}\p{N}]+")
 _HAS_ALPHANUMERIC = re.compile(r"[^\W_]")
 
@@ -59,9 +61,19 @@ def markup_share(text: str) -> float:
         return 1.0
     if not _MARKUP_START.search(text):
         return 0.0
-    rest = _MARKUP.sub("", text)
-    markup = len(text) - len(rest)
-    return markup / (markup + text_length("".join(_ALPHANUMERIC.findall(rest))))
+    markup = sum(min(end - start, _LONGEST_COUNTED) for start, end in markup_spans(text))
+    return markup / (markup + text_length("".join(_ALPHANUMERIC.findall(_MARKUP.sub("", text)))))
+
+
+def markup_spans(text: str) -> list[Span]:
+    return [found.span() for found in _MARKUP.finditer(text)]
+
+
+def garbled_spans(text: str) -> list[Span]:
+    """All of a garbled text, where no one place shows it."""
+    if not is_garbled(text):
+        return []
+    return [found.span() for found in _GARBLED.finditer(text)] or [(0, len(text))]
 
 
 def loop_count(text: str, at_least: int) -> int:

@@ -3,7 +3,7 @@
 import hashlib
 import json
 from functools import cached_property
-from typing import Annotated, Any, Literal, TypeVar
+from typing import TYPE_CHECKING, Annotated, Any, Literal, Self, TypeVar
 
 from pydantic import (
     Field,
@@ -18,6 +18,15 @@ from pydantic import (
 from aligner.text.languages.checking import MIN_PROBABILITY, MIN_WORDS
 from aligner.text.normalization import fold
 from aligner.validation import Options
+
+if TYPE_CHECKING:
+    from aligner.filtering.rules.meaning.terms import RequiredTerms
+
+# Settings from version 0.1.0 turn all rules off by naming each of these.
+_FIRST_RULES = (
+    "empty", "too_long", "length_mismatch", "untranslated", "wrong_language", "garbled", "markup",
+    "repetition", "numbers", "duplicate", "near_duplicate", "test_overlap", "incomplete",
+)  # fmt: skip
 
 
 class Rule(Options):
@@ -69,6 +78,39 @@ class HeldOut(Rule):
         return frozenset(map(fold, self.sentences)) - {""}
 
 
+class Terms(Rule):
+    terms: tuple[tuple[str, str], ...] = Field(
+        default=(), description="Source terms and their required translations, as pairs or as one object"
+    )
+
+    @field_validator("terms", mode="before", json_schema_input_type=dict[str, str] | list[tuple[str, str]])
+    @classmethod
+    def _as_pairs(cls, terms: Any) -> Any:
+        if isinstance(terms, list | tuple):
+            return [
+                (each.get("source"), each.get("target")) if isinstance(each, dict) else each for each in terms
+            ]
+        return list(terms.items()) if isinstance(terms, dict) else terms
+
+    @model_validator(mode="after")
+    def _are_usable(self) -> Self:
+        if self.terms:
+            _ = self.required
+        return self
+
+    @cached_property
+    def required(self) -> "RequiredTerms":
+        from aligner.filtering.rules.meaning.terms import RequiredTerms  # slow to import, and seldom used
+
+        return RequiredTerms(self.terms)
+
+
+class Negation(Rule):
+    min_probability: float = Field(
+        default=0.5, ge=0, le=1, description="Reject if the negation is less likely than this to belong"
+    )
+
+
 class Incomplete(Rule):
     min_probability: float = Field(
         default=0.5, ge=0, le=1, description="Reject if the pair is less likely than this to be complete"
@@ -100,15 +142,26 @@ class Rules(Options):
     markup: _Switch[Markup] = _on(Markup(), "A side is mostly markup or symbols")
     repetition: _Switch[Repetition] = _on(Repetition(), "One side loops, and the other does not")
     numbers: _Switch[Rule] = _on(Rule(), "The sides' numbers disagree")
+    units: _Switch[Rule] = _on(Rule(), "A number has another unit")
+    signs: _Switch[Rule] = _on(Rule(), "A number has another sign")
+    opposite: _Switch[Rule] = _on(Rule(), "A word is translated by its opposite")
+    placeholders: _Switch[Rule] = _on(Rule(), "The placeholders differ in name, type or order")
+    tags: _Switch[Rule] = _on(Rule(), "The tags differ")
+    addresses: _Switch[Rule] = _on(Rule(), "A URL or an e-mail address differs")
+    wrong_script: _Switch[Rule] = Field(default=False, description="Chinese is in the other script")
+    glossary: _Switch[Terms] = _on(Terms(), "One of the given terms is not translated as required")
     duplicate: _Switch[Rule] = _on(Rule(), "The same pair came earlier")
     near_duplicate: _Switch[Rule] = _on(Rule(), "The pair came earlier, but for case, spacing or punctuation")
     test_overlap: _Switch[HeldOut] = _on(HeldOut(), "A side is one of the given sentences")
     incomplete: _Switch[Incomplete] = _on(Incomplete(), "One side is cut off or padded")
+    negation: _Switch[Negation] = _on(Negation(), "One side has a negation that the other lacks")
 
     @model_validator(mode="before")
     @classmethod
     def _all_on_or_off(cls, value: Any) -> Any:
-        return dict.fromkeys(cls.model_fields, value) if isinstance(value, bool) else value
+        if value is False or value == dict.fromkeys(_FIRST_RULES, False):
+            return dict.fromkeys(cls.model_fields, False)
+        return {} if value is True else value
 
     @field_validator("*", mode="wrap")
     @classmethod
@@ -116,7 +169,7 @@ class Rules(Options):
         # Validated here, so that an error names the parameter and not each member of the union.
         if value is False:
             return False
-        default = cls.model_fields[str(info.field_name)].default
+        default = cls.model_fields[str(info.field_name)].default or Rule()
         return default if value is True else type(default).model_validate(value)
 
     def signature(self) -> str:
@@ -124,13 +177,12 @@ class Rules(Options):
         if not any(rule for _, rule in self):
             return "none"
         changed = [(code, rule) for code, rule in self if rule != type(self).model_fields[code].default]
-        return (
-            ",".join(f"{code}({_describe(rule)})" if rule else f"-{code}" for code, rule in changed)
-            or "default"
-        )
+        named = (f"{code}({_describe(rule) or 'on'})" if rule else f"-{code}" for code, rule in changed)
+        return ",".join(named) or "default"
 
 
 def _describe(rule: Rule) -> str:
-    if isinstance(rule, HeldOut):
-        return hashlib.sha256(json.dumps(sorted(rule.folded)).encode()).hexdigest()[:16]
+    if isinstance(rule, HeldOut | Terms):
+        texts = rule.folded if isinstance(rule, HeldOut) else rule.terms
+        return hashlib.sha256(json.dumps(sorted(texts)).encode()).hexdigest()[:16]
     return ",".join(f"{name}={value}" for name, value in rule.model_dump(exclude_defaults=True).items())

@@ -15,6 +15,18 @@ class Network(NamedTuple):
     linear_weight: Floats
     bias: Floats
 
+    @classmethod
+    def linear(cls, weight: Floats, bias: float = 0.0) -> "Network":
+        """With no hidden units."""
+        none = np.zeros(0, np.float32)
+        return cls(
+            np.zeros((len(weight), 0), np.float32),
+            none,
+            none,
+            weight.astype(np.float32),
+            np.array(bias, np.float32),
+        )
+
     def __call__(self, features: Floats) -> Floats:
         hidden = features @ self.hidden_weight + self.hidden_bias
         scores: Floats = (

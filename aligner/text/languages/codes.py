@@ -71,6 +71,14 @@ def region_of(code: str) -> str | None:
     return Language.get(code.strip()).territory if tag_is_valid(code.strip()) else None
 
 
+@lru_cache(maxsize=1024)
+def usual_region(lang: str) -> str | None:
+    """Where a canonical language is mostly written: `zh-Hant` -> `TW`."""
+    from langcodes import Language
+
+    return Language.get(lang).maximize().territory
+
+
 def relatives(lang: str) -> frozenset[str]:
     """The language, and those that a single sentence does not tell from it."""
     language = base_language(lang)

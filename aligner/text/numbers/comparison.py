@@ -4,7 +4,10 @@ import math
 import re
 
 from aligner.text.numbers.mentions import Mention, in_figures, in_words, plain_digits
+from aligner.text.numbers.quantities import quantities
 from aligner.text.numbers.words import CJK_UNITS
+
+Spans = list[tuple[int, int]]
 
 LANGUAGES_WITH_NUMBER_WORDS = frozenset({"en", "ja", "yue", "zh"})
 
@@ -13,27 +16,43 @@ _MOST_COMPARED = 50  # leftovers a side: a table with more is judged on its firs
 
 
 def numbers_disagree(source: str, target: str, words_are_known: bool = False) -> bool:
-    """True if each side has a number that the other lacks; a number on one side alone may be spelled out.
+    return disagreeing_numbers(source, target, words_are_known) is not None
+
+
+def disagreeing_numbers(
+    source: str, target: str, words_are_known: bool = False
+) -> tuple[Spans, Spans] | None:
+    """Where each side has a number that the other lacks. A number on one side alone may be spelled out.
 
     Where both languages' number words are known, one of the two may be in words: `twelve` against `15`.
     """
     our_figures, their_figures = sorted(_FIGURES.findall(source)), sorted(_FIGURES.findall(target))
     if our_figures == their_figures or not (words_are_known or (our_figures and their_figures)):
-        return False
+        return None
     source, target = plain_digits(source), plain_digits(target)
     ours, theirs = _cancel(in_figures(source), in_figures(target))
     if ours and theirs and not all(len(mention.parts) == 2 for mention in ours + theirs):  # 1.5 is not 5.1
         ours, theirs = _cancel_parts(ours, theirs)
     if not (ours and theirs) and not (words_are_known and (ours or theirs)):
-        return False
+        return None
     ours, their_words = _cancel(ours, in_words(target))
     theirs, our_words = _cancel(theirs, in_words(source))
-    if ours and theirs:
-        return True
-    if not words_are_known or not any(mention.is_firm for mention in ours + theirs):
-        return False
-    our_words, their_words = _cancel(our_words, their_words)
-    return any(word.is_firm for word in (their_words if ours else our_words))
+    if not (ours and theirs):
+        if not words_are_known or not any(mention.is_firm for mention in ours + theirs):
+            return None
+        our_words, their_words = _cancel(our_words, their_words)
+        ours = ours or [word for word in our_words if word.is_firm]
+        theirs = theirs or [word for word in their_words if word.is_firm]
+    left = _unconverted(ours, source, target), _unconverted(theirs, target, source)
+    return left if all(left) else None
+
+
+def _unconverted(mentions: list[Mention], text: str, other: str) -> Spans:
+    """The places of the mentions, but for those that the other text has in another unit."""
+    theirs = quantities(other)[:_MOST_COMPARED]
+    converted = [one.span for one in quantities(text)[:_MOST_COMPARED] if any(map(one.is_converted, theirs))]
+    spans = sorted({mention.span for mention in mentions})
+    return [span for span in spans if not any(start <= span[0] < end for start, end in converted)]
 
 
 def _cancel(ours: list[Mention], theirs: list[Mention]) -> tuple[list[Mention], list[Mention]]:
@@ -63,7 +82,7 @@ def _cancel_parts(ours: list[Mention], theirs: list[Mention]) -> tuple[list[Ment
 
 
 def _parts(mention: Mention) -> list[Mention]:
-    return [Mention({value}, is_firm=False) for value in mention.parts] or [mention]
+    return [Mention({value}, is_firm=False, span=mention.span) for value in mention.parts] or [mention]
 
 
 def _take(mention: Mention, waiting: dict[float, list[int]], taken: set[int]) -> bool:

@@ -16,6 +16,7 @@ class Mention:
     estimates: tuple[float, ...] = ()  # in other units, where translators round
     parts: list[float] = field(default_factory=list)  # if it is a date, a time or a list after all
     is_firm: bool = True  # a translation has to repeat it
+    span: tuple[int, int] = (0, 0)
 
 
 _UNITS, _DIGITS = "".join(CJK_UNITS), "".join(CJK_DIGITS)
@@ -86,7 +87,7 @@ def _figure(text: str, number: re.Match[str], last: re.Match[str]) -> Mention:
     figure, start = number["figure"], number.start()
     faces = _readings(figure)
     scaled = _rounded(face * scale for face in faces for scale in _scales(text, last))
-    mention = Mention(faces, is_firm=not _IN_NAME.match(text, start))
+    mention = Mention(faces, is_firm=not _IN_NAME.match(text, start), span=number.span())
     if units := number["units"]:
         mention.values = _rounded([cjk_value(re.sub("[, ，'’]", "", number[0])[:_LONGEST_NUMERAL])])
         if units.strip() in "百千兆조만":  # also in 千克, 兆瓦 and 조 (article)
@@ -104,7 +105,9 @@ def _figure(text: str, number: re.Match[str], last: re.Match[str]) -> Mention:
 
 
 def in_words(text: str) -> list[Mention]:
-    mentions = [Mention(set(values), is_firm=is_firm) for values, is_firm in english_numbers(text)]
+    mentions = [
+        Mention(set(values), is_firm=is_firm, span=span) for values, is_firm, span in english_numbers(text)
+    ]
     for numeral in _NUMERAL.finditer(text):
         written, (start, end) = numeral[0][:_LONGEST_NUMERAL], numeral.span()
         is_count = written[0] not in "百千万萬" and bool(_MEASURE_WORD.match(text, end))
@@ -112,9 +115,8 @@ def in_words(text: str) -> list[Mention]:
             continue  # it is in hundreds of words
         value = cjk_value(written)
         is_firm = value > 2 and is_count and not text.endswith(("数", "數", "几", "幾"), 0, start)
-        mention = Mention(
-            _rounded([value]), _rounded(_variants(f"{value:.0f}", text, start, end)), is_firm=is_firm
-        )
+        variants = _rounded(_variants(f"{value:.0f}", text, start, end))
+        mention = Mention(_rounded([value]), variants, is_firm=is_firm, span=(start, end))
         mention.variants |= {cjk_value(part) for part in re.split("[点點]", written)}
         if _DIGITS_IN_A_ROW.search(written) and value < 1000:  # several in one: 三四个, 十四五, 六七十
             mention.is_firm = False

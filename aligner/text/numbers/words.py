@@ -8,7 +8,7 @@ def _counted(words: str, first: int, step: int = 1) -> dict[str, int]:
     return {word: first + step * index for index, word in enumerate(words.split())}
 
 
-_CARDINALS = _counted(
+CARDINALS = _counted(
     "zero one two three four five six seven eight nine ten eleven twelve thirteen fourteen fifteen "
     "sixteen seventeen eighteen nineteen",
     0,
@@ -32,11 +32,11 @@ _HINTS: dict[str, tuple[float, ...]] = {
     "teens": (10,), "teenager": (10,), "teenagers": (10,),
 }  # fmt: skip
 _HINTS |= {month[:length].lower(): (value,) for month, value in _MONTHS.items() for length in (3, 9)}
-_HINTS |= {f"{word[:-1]}ies": (value,) for word, value in _CARDINALS.items() if word.endswith("ty")}
+_HINTS |= {f"{word[:-1]}ies": (value,) for word, value in CARDINALS.items() if word.endswith("ty")}
 _HINTS |= {f"{word}s": (value,) for word, value in (_ORDINALS | _MULTIPLIERS).items()}
 _HINTS |= {word: (value,) for word, value in _counted("ii iii iv v vi vii viii ix x xi xii", 2).items()}
 
-_VALUES = _CARDINALS | _ORDINALS
+_VALUES = CARDINALS | _ORDINALS
 _WORDS = re.compile(r"[A-Za-z]+|[^A-Za-z\s-]+")
 
 CJK_DIGITS = {
@@ -64,12 +64,14 @@ _CJK_TO_ASCII = str.maketrans(
 )
 
 
-def english_numbers(text: str) -> Iterator[tuple[tuple[float, ...], bool]]:
-    """Each number in words: the values it may stand for, and whether a translation has to repeat it."""
+def english_numbers(text: str) -> Iterator[tuple[tuple[float, ...], bool, tuple[int, int]]]:
+    """Each number in words: the values it may stand for, whether a translation must repeat it, and where."""
     run: list[str] = []
-    for word in [*_WORDS.findall(text), "."]:
-        lower = word.lower()
+    start = end = 0
+    for word in _WORDS.finditer(f"{text} ."):
+        lower = word[0].lower()
         if lower in _VALUES or lower in _MULTIPLIERS:
+            start, end = start if run else word.start(), word.end()
             run.append(lower)
             continue
         if run and lower == "and" and run[-1] in _MULTIPLIERS:
@@ -77,10 +79,10 @@ def english_numbers(text: str) -> Iterator[tuple[tuple[float, ...], bool]]:
         if run:
             value = _english_value(run)
             parts = (_VALUES.get(part) or _MULTIPLIERS.get(part, 0) for part in run)
-            yield (value, *parts), value > 1 and run[0] in _VALUES and run != ["second"]
+            yield (value, *parts), value > 1 and run[0] in _VALUES and run != ["second"], (start, end)
             run = []
         if lower in _HINTS:
-            yield _HINTS[lower], word in _MONTHS
+            yield _HINTS[lower], word[0] in _MONTHS, word.span()
 
 
 def _english_value(words: list[str]) -> float:

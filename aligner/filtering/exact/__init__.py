@@ -1,0 +1,1 @@
+"""What the whole encoder finds in a pair, token by token."""

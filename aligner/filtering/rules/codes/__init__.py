@@ -1,0 +1,1 @@
+"""What a translation must repeat as it is: placeholders, tags and addresses."""
