@@ -1,6 +1,11 @@
+import sqlite3
+from contextlib import closing
+
 import pytest
 
 from aligner.errors import InputError
+from aligner.memory.database import _FORMAT_1, database_path
+from aligner.memory.keys import key
 from aligner.translation.translate import translate
 
 VALVE = "The valve opens at 3 bar.", "阀门在3巴时打开。"
@@ -87,3 +92,13 @@ def test_fuzzy_matches_come_with_a_warning_where_there_is_no_model(store):
     assert (result.translation, result.untranslated) == (text, (text,))
     assert result.segments[0].matches[0].target == VALVE[1]
     assert "No model" in result.warning
+
+
+def test_a_memory_of_format_1_serves_near_matches(home):
+    home.mkdir()
+    with closing(sqlite3.connect(database_path())) as old, old:
+        old.executescript(_FORMAT_1)
+        old.execute("INSERT INTO parts VALUES (1, 'main', 'en', 'zh', 'en', 'zh', 1, 1)")
+        old.execute("INSERT INTO segments VALUES (1, 0, 1, ?, ?, ?, ?)", (*map(key, VALVE), *VALVE))
+    result = translate("阀门在5巴时打开。", source_lang="zh", target_lang="en")
+    assert result.translation == "The valve opens at 5 bar."
