@@ -156,24 +156,27 @@ def test_evidence_is_marked_by_code_points_until_its_text_changes(open_tab, new_
     expect(page.locator("#rows mark")).to_have_count(0)
 
 
-_PLAY = """async ([json, steps]) => {
+# Two tabs make their edits on the same rows. The second is saved later, and keeps its own in a conflict.
+_PLAY = """async ([json, theirSteps, mySteps]) => {
   const edits = await import("/page/review/saving/edits.js");
-  const splices = await import("/page/review/saving/splices.js");
-  const rows = JSON.parse(json), done = [];
-  const place = ([at, side, index]) => {
-    const row = at % rows.length;
-    return { row, side, index: index % (rows[row][side].length || 1) };
-  };
-  for (const [[name, detail], here, there] of steps) {
+  const { applyEdit, inverse } = await import("/page/review/saving/splices.js");
+  const { asMine, rebase } = await import("/page/review/saving/conflicts.js");
+  const play = (rows, steps) => steps.flatMap(([[name, detail], here, there]) => {
+    const place = ([at, side, index]) => {
+      const row = at % rows.length;
+      return { row, side, index: index % (rows[row][side].length || 1) };
+    };
     const cursor = place(here), text = rows[cursor.row][cursor.side][cursor.index]?.text ?? "";
     const details = { linkSentences: place(there), setText: [text.slice(0, detail), text.slice(detail)] };
     const change = edits[name](rows, cursor, details[name] ?? detail);
-    if (!change) continue;
-    done.push([change.splice]);
-    splices.applyEdit(rows, done.at(-1));
-  }
+    if (change) applyEdit(rows, [change.splice]);
+    return change ? [[change.splice]] : [];
+  });
+  const rows = JSON.parse(json), theirs = play(rows, theirSteps);
+  const { applied, refused } = rebase(rows, play(JSON.parse(json), mySteps));
+  const done = [...theirs, ...applied, asMine(rows, refused)].filter((edit) => edit.length);
   const sent = (edit) => edit.map((s) => ({ start: s.start, count: s.removed.length, rows: s.inserted }));
-  return JSON.stringify([done.map(sent), done.map(splices.inverse).reverse().map(sent)]);
+  return JSON.stringify([done.map(sent), done.map(inverse).reverse().map(sent)]);
 }"""
 _OPERATIONS = [
     *((name, step) for name in ("merge", "moveSentence") for step in (-1, 1)),
@@ -182,6 +185,7 @@ _OPERATIONS = [
     *(("setText", cut) for cut in (0, 1, 2)),
 ]
 _PLACES = st.tuples(st.integers(0, 7), st.sampled_from(["source", "target"]), st.integers(0, 3))
+_STEP = st.tuples(st.sampled_from(_OPERATIONS), _PLACES, _PLACES)
 
 
 def test_every_sentence_stays_in_one_link_whatever_the_edits(open_tab, write_alignment):
@@ -190,15 +194,16 @@ def test_every_sentence_stays_in_one_link_whatever_the_edits(open_tab, write_ali
     @settings(max_examples=50, deadline=None, derandomize=True, suppress_health_check=[HealthCheck.too_slow])
     @given(
         st.lists(st.tuples(st.integers(0, 3), st.integers(0, 3)).filter(any), min_size=1, max_size=6),
-        st.lists(st.tuples(st.sampled_from(_OPERATIONS), _PLACES, _PLACES), min_size=4, max_size=20),
+        st.lists(_STEP, min_size=2, max_size=14),
+        st.lists(_STEP, max_size=6),
     )
-    def check(shapes, steps):
+    def check(shapes, theirs, mine):
         words = (f"w{number}x" for number in range(100))
         with TemporaryDirectory() as name:
             folder = Path(name)
             links = [(*([next(words) for _ in range(size)] for size in shape), 0.5) for shape in shapes]
             original = write_alignment(folder, links)
-            played = page.evaluate(_PLAY, [Reply(load_rows(folder)[1]).body.decode(), steps])
+            played = page.evaluate(_PLAY, [Reply(load_rows(folder)[1]).body.decode(), theirs, mine])
             edits, undoing = TypeAdapter(list[list[list[Splice]]]).validate_python(json.loads(played))
             for revision, edit in enumerate(edits):
                 save_edit(folder, revision, edit)

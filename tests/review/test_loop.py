@@ -6,7 +6,7 @@ import pytest
 from playwright.sync_api import expect
 
 from aligner.pair import Pair
-from tests.review.driving import click, download, go_to, press, retype, upload
+from tests.review.driving import LETTERS, click, download, go_to, press, retype, upload
 from tests.review.looks import check_looks
 from tests.translation.conftest import write_tokenizer, write_trained_model
 
@@ -58,7 +58,6 @@ def test_two_documents_become_a_memory_a_model_and_a_translated_file(open_tab, t
     check_looks(page)
     click(page, "Start fine-tuning")
     expect(page.get_by_role("progressbar")).to_be_visible()
-    check_looks(page)
 
     expect(page.locator("#quality tbody th")).to_have_text(["BLEU", "chrF"])
     expect(page.get_by_role("img", name="The loss went from")).to_be_visible()
@@ -80,6 +79,7 @@ def test_two_documents_become_a_memory_a_model_and_a_translated_file(open_tab, t
     expect(page.locator(".next #how")).to_have_text(
         "From English (detected) to Chinese, with the model pets-en-zh."
     )
+    expect(page.locator("#origins .tag")).to_have_text(["memory: 1", "model: 1"])
     check_looks(page)
     name, content = download(page, "Download the translation")
     assert name.startswith("News v1.2.") and name.endswith(".md")
@@ -98,3 +98,24 @@ def test_two_documents_become_a_memory_a_model_and_a_translated_file(open_tab, t
     page.get_by_label("Name", exact=True).fill("copy")
     click(page, "Import")
     expect(page.get_by_role("heading", level=1)).to_have_text("copy")
+
+
+def test_a_run_shows_its_curve_and_can_be_tried_again(open_tab, new_job, client):
+    options = {"job": new_job(LETTERS), "name": "letters", "base": "t5-small", "min_confidence": 0.9}
+    run = client.get(f"/jobs/{options['job']}").json() | {"id": "run", "kind": "finetune", "summary": None}
+    run |= {
+        "status": "running",
+        "options": options,
+        "progress": {"stage": "training", "done": 20, "total": 80},
+    }
+    run["curve"] = [{"step": 10, "loss": 3.0}, {"step": 20, "loss": 2.5}]
+    page = open_tab()
+    page.route("**/jobs/run", lambda route: route.fulfill(json=run))
+    page.goto("/#/jobs/run")
+    expect(page.locator("#running .state")).to_have_text("training: 20 of 80")
+    expect(page.get_by_role("img", name="The loss went from 3.00 to 2.50")).to_be_visible()
+    check_looks(page)
+    run |= {"status": "failed", "error": {"code": "model_unavailable", "message": "No parent."}}
+    click(page, "Change the settings and run again")
+    expect(page.get_by_label("Start from")).to_have_value("t5-small")
+    expect(page.locator("#pairs option:checked")).to_contain_text("Only sure links")

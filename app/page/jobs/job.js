@@ -29,7 +29,9 @@ async function follow(started, signal) {
   find("h1").textContent = jobTitle(started);
   find("hgroup p").textContent = aboutJob(started);
   find("#cancel").onclick = () => cancel(started);
-  find("#again").href = againAddress(started);
+  find("#again").onclick = () => runAgain(started);
+  // The page has no form for fine-tuning on uploaded files.
+  find(".actions").hidden = started.kind === "finetune" && !started.options.job;
   const showJob = (job) => {
     if (job.status === "done") return true;
     showProgress(find("#running"), job);
@@ -41,4 +43,9 @@ async function follow(started, signal) {
     return !isActive(job);
   };
   return showJob(started) ? started : poll(jobPath(started.id), signal, 400, showJob);
+}
+
+async function runAgain(job) {
+  if (job.kind === "finetune") await (await import("../next/finetune.js")).openAgain(job);
+  else location.hash = againAddress(job);
 }

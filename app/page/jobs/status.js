@@ -23,11 +23,8 @@ export function aboutJob({ kind, summary, created }) {
   return [KINDS[kind], summary && direction(summary), time].filter(Boolean).join(" · ");
 }
 
-/** The address at which the job can be started again, with other settings. */
-export function againAddress({ id, kind, options }) {
-  if (kind === "finetune") return options.job ? `#/${jobPath(options.job)}` : "#/";
-  return `#/${kind === "translate" ? "translate" : ""}?again=${id}`;
-}
+/** The address of the form that started a job from files, filled in as it was. */
+export const againAddress = ({ id, kind }) => `#/${kind === "translate" ? "translate" : ""}?again=${id}`;
 
 /** Why the job failed, or else what it warns of, if either. */
 export function problemOf({ error, summary }) {

@@ -4,7 +4,7 @@ import { plural } from "../common/dom.js";
 import { SURE } from "../review/levels.js";
 
 /** Fills the form's list of pairs to take. Gives a function that says the choice in a request's fields. */
-export function offerPairs(form, report) {
+export function offerPairs(form, report, earlier = {}) {
   const choices = report
     ? [[`The ${plural(report.accepted, "pair")} kept at ${report.threshold}`, { threshold: report.threshold }]]
     : [
@@ -13,5 +13,6 @@ export function offerPairs(form, report) {
       ];
   const select = form.querySelector("#pairs");
   select.append(...choices.map(([words]) => new Option(words)));
+  select.selectedIndex = earlier.min_confidence ? choices.length - 1 : 0;
   return () => choices[select.selectedIndex][1];
 }

@@ -66,7 +66,8 @@ function follow(bench, overview, find, signal) {
     bench.pick(null);
   };
   const showState = () => {
-    const state = !session.pending.length ? "Saved" : session.failure ? "Not saved" : "Saving…";
+    const isSaved = !session.pending.length && !session.isDeleted;
+    const state = isSaved ? "Saved" : session.failure ? "Not saved" : "Saving…";
     find("#saved").textContent = find("#saved").dataset.state = state;
   };
   const showRows = () => {

@@ -2,6 +2,14 @@
 
 import { language } from "../common/languages.js";
 
+// Where a segment came from: the words, and the level that colours them.
+export const ORIGINS = {
+  memory: ["memory", "sure"],
+  near_match: ["adapted from memory", "doubtful"],
+  model: ["model", "edited"],
+  untranslated: ["untranslated", "poor"],
+};
+
 export function howTranslated({ source_lang, target_lang, model, via }, isDetected) {
   const from = `${language(source_lang).name}${isDetected ? " (detected)" : ""}`;
   const through = via ? ` through ${language(via).name}` : "";

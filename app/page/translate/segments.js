@@ -2,13 +2,7 @@
 
 import { element, percent, tag } from "../common/dom.js";
 import { textCell } from "../common/parts.js";
-
-const ORIGINS = {
-  memory: ["memory", "sure"],
-  near_match: ["memory, adapted: check it", "doubtful"],
-  model: ["model", "edited"],
-  untranslated: ["untranslated", "poor"],
-};
+import { ORIGINS } from "./how.js";
 
 export function showSegments(table, { segments, source_lang, target_lang }) {
   const row = (className, source, target, ...notes) => {

@@ -17,7 +17,7 @@ const [newScreen] = await Promise.all([loadTemplate(import.meta), loadStyles(imp
 const screen = newScreen();
 const find = (selector) => screen.querySelector(selector);
 const form = find("form");
-const { mode, text, translation, file, glossary, model } = form.elements;
+const { mode, text, translation, file, glossary, model, target_lang } = form.elements;
 
 /** The query may set the languages and the model, or name a job to start `again`. */
 export async function show({ query: { again, ...wanted }, signal }) {
@@ -42,6 +42,8 @@ export async function show({ query: { again, ...wanted }, signal }) {
 
 function showForm() {
   showFieldsFor(form, mode.value);
+  // XLIFF and PO files name their own languages.
+  target_lang.required = mode.value === "text";
   find(".drop").classList.toggle("filled", file.files.length > 0);
   find(".drop span").textContent = file.files[0]?.name ?? FORMATS;
   find("#no-glossary").hidden = !glossary.files.length;
@@ -60,9 +62,12 @@ const lacksModel = (problem) => problem.code === "model_unavailable" || problem.
 
 async function translateText(options) {
   const [terms] = glossary.files;
-  const { source_lang, target_lang } = options;
-  const read = terms && (await api("glossary", { body: multipart({ file: terms, source_lang, target_lang }) }));
-  showReply(await api("translate", { json: { ...options, text: text.value, glossary: read?.terms } }), !source_lang);
+  const languages = { source_lang: options.source_lang, target_lang: options.target_lang };
+  const read = terms && (await api("glossary", { body: multipart({ file: terms, ...languages }) }));
+  showReply(
+    await api("translate", { json: { ...options, text: text.value, glossary: read?.terms } }),
+    !options.source_lang,
+  );
 }
 
 function showReply(reply, isDetected) {
@@ -91,11 +96,11 @@ find("#no-glossary").onclick = () => {
   glossary.value = "";
   showForm();
 };
+
 // A reload, or a visit to the API's page, builds the screen anew.
-addEventListener("pagehide", () =>
-  sessionStorage.setItem("translate", JSON.stringify({ ...filledIn(form), text: text.value })),
-);
-fillIn(form, {
-  target_lang: localStorage.getItem("target language") ?? "",
-  ...JSON.parse(sessionStorage.getItem("translate")),
+addEventListener("pagehide", () => {
+  sessionStorage.setItem("translate", JSON.stringify({ ...filledIn(form), text: text.value }));
 });
+const kept = JSON.parse(sessionStorage.getItem("translate")) ?? {};
+model.append(new Option(kept.model ?? "")); // It stands in until the list of models has come.
+fillIn(form, { target_lang: localStorage.getItem("target language") ?? "", ...kept });

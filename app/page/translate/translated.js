@@ -1,12 +1,12 @@
 // The result of translating a file.
 
 import { jobPath } from "../common/api.js";
-import { count, element, loadTemplate, plural, showScreen } from "../common/dom.js";
+import { count, element, loadTemplate, plural, showScreen, tag } from "../common/dom.js";
 import { download } from "../common/download.js";
 import { language } from "../common/languages.js";
 import { warnings } from "../common/parts.js";
 import { aboutJob, againAddress, jobTitle } from "../jobs/status.js";
-import { howTranslated } from "./how.js";
+import { howTranslated, ORIGINS } from "./how.js";
 
 const newScreen = await loadTemplate(import.meta);
 
@@ -17,6 +17,15 @@ export function showResult(job) {
   find("h1").textContent = jobTitle(job);
   find("header p").textContent = aboutJob(job);
   find("header").after(...warnings(summary.warnings));
+  if (summary.missing_terms.length) {
+    find("#origins").after(
+      ...warnings([`These glossary terms did not come out everywhere: ${summary.missing_terms.join(", ")}`]),
+    );
+  }
+  const origins = Object.entries(ORIGINS).filter(([origin]) => summary.origins[origin]);
+  find("#origins").append(
+    ...origins.map(([origin, [words, level]]) => tag(`${words}: ${count(summary.origins[origin])}`, level)),
+  );
   find("#outcome").textContent = untranslated
     ? `${plural(segments, "segment")}, with ${count(untranslated)} left untranslated.`
     : `Translated ${plural(segments, "segment")}.`;

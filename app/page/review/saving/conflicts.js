@@ -22,7 +22,7 @@ export function rebase(rows, edits) {
 export function asMine(rows, refused) {
   const mine = [...rows];
   for (const splice of refused.flat()) {
-    const forced = splice.typing ? typedAt(mine, splice.typing)?.splice : imposed(mine, splice.inserted);
+    const forced = splice.typing ? typedAt(mine, splice.typing)?.splice : imposed(mine, splice);
     if (forced) applyEdit(mine, [forced]);
   }
   const whole = (part) => part.map(content).join();
@@ -52,24 +52,36 @@ function typedAgain(rows, [{ typing }]) {
 const keyOf = (side, { id, text }) => (id === null ? `${side} typed ${text}` : `${side} ${id}`);
 const keysIn = (row, isCounted = () => true) =>
   SIDES.flatMap((side) => row[side].filter(isCounted).map((each) => keyOf(side, each)));
+const partsOf = (key, rows) =>
+  SIDES.flatMap((side) => rows.flatMap((row) => row[side]).filter((each) => keyOf(side, each) === key));
 // Sentences that were typed in have no id, and may come and go. The documents' own must all stay.
 const isOriginal = ({ id }) => id !== null;
 
-/** The splice that puts these links in. Other sentences that they take from a link are left open. */
-function imposed(rows, links) {
-  const taken = new Set(links.flatMap((link) => keysIn(link)));
-  const isTouched = (row) => keysIn(row).some((key) => taken.has(key));
+/** The splice that puts a refused one's rows in, whatever stands there now. What it leaves of a link is open. */
+function imposed(rows, splice) {
+  const keys = new Set([...splice.removed, ...splice.inserted].flatMap((row) => keysIn(row)));
+  const isTouched = (row) => keysIn(row).some((key) => keys.has(key));
   const start = rows.findIndex(isTouched);
   if (start < 0) return null;
   const removed = rows.slice(start, rows.findLastIndex(isTouched) + 1);
-  const isAbove = (side, { id }) => id !== null && id < links.flatMap((link) => link[side]).find(isOriginal)?.id;
+  const taken = new Set([...keys].flatMap((key) => replaced(partsOf(key, removed), partsOf(key, splice.removed))));
+  const firstId = (side) => splice.inserted.flatMap((row) => row[side]).find(isOriginal)?.id;
+  const isAbove = (side, { id }) => id !== null && id < firstId(side);
   const rest = (row, isWanted) => {
-    const left = (side) => row[side].filter((each) => !taken.has(keyOf(side, each)) && isWanted(side, each));
-    return newRow({ source: left("source"), target: left("target") }, "auto");
+    const [source, target] = SIDES.map((side) => row[side].filter((each) => !taken.has(each) && isWanted(side, each)));
+    const isWhole = source.length === row.source.length && target.length === row.target.length;
+    return isWhole ? row : newRow({ source, target }, "auto");
   };
   const above = rest(removed[0], isAbove);
-  const below = removed.map((row, n) => (isTouched(row) ? rest(row, (...each) => n > 0 || !isAbove(...each)) : row));
-  return { start, removed, inserted: [above, ...links, ...below].filter((row) => !isEmpty(row)) };
+  const below = removed.map((row, n) => rest(row, (side, each) => n > 0 || !isAbove(side, each)));
+  return { start, removed, inserted: [above, ...splice.inserted, ...below].filter((row) => !isEmpty(row)) };
+}
+
+/** Of a sentence's present parts, those that an edit of its `old` ones replaces. In doubt, a part is kept. */
+function replaced(parts, old) {
+  const letters = (some) => some.map(({ text }) => text.replace(/\s/g, "")).join("");
+  if (parts.length === 1 || letters(parts) === letters(old)) return parts;
+  return old.flatMap(({ text }) => parts.find((part) => part.text === text) ?? []);
 }
 
 /** The splices between two lists of rows. One ends at a row that both have, once its sides hold the same sentences. */

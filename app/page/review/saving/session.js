@@ -30,6 +30,10 @@ export class Session extends EventTarget {
     Object.assign(this, { jobId, title, path: `${jobPath(jobId)}/review` });
   }
 
+  get isDeleted() {
+    return this.failure?.status === 404;
+  }
+
   /** Gives the edit as it was applied, or null if its rows have changed. */
   perform(edit) {
     const applied = this.#apply(edit);
@@ -66,8 +70,8 @@ export class Session extends EventTarget {
   resolve({ keepMine }) {
     const edit = this.conflict();
     [this.refused, this.refusal] = [[], null];
-    if (keepMine && edit.length) this.perform(edit);
-    if (keepMine) this.dispatchEvent(new Event("reloaded"));
+    // No command of the screen made this edit, so the screen has to find its cursor again.
+    if (keepMine && edit.length && this.perform(edit)) this.dispatchEvent(new Event("reloaded"));
     this.#stateChanged();
   }
 

@@ -7,9 +7,8 @@ import { dismiss, notify } from "../../common/notices.js";
 import { SIDES } from "./edits.js";
 
 export function showTrouble(session) {
-  const isGone = session.failure?.status === 404;
-  show(`failure ${session.jobId}`, isGone ? deletion(session) : failure(session));
-  show(`conflict ${session.jobId}`, !isGone && conflict(session));
+  show(`failure ${session.jobId}`, session.isDeleted ? deletion(session) : failure(session));
+  show(`conflict ${session.jobId}`, !session.isDeleted && conflict(session));
 }
 
 function show(name, trouble) {
