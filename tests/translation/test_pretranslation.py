@@ -164,6 +164,23 @@ def test_a_template_gets_its_languages_plural_forms(filled, lang, forms):
     assert (catalog.gettargetlanguage(), catalog.getheaderplural()[0]) == (lang, str(len(forms)))
 
 
+@pytest.mark.parametrize(
+    ("lang", "source", "target", "is_fuzzy"),
+    [
+        ("de", "E&xit", "E&XIT", True),
+        ("de", "_Stop.", "_Halt.", True),
+        ("de", "R&D at a_b", "R&D AT A_B", True),
+        ("zh", "_Open...", "打开(_O)…", True),
+        ("zh", "&Save", "保存(&S)", False),
+    ],
+)
+def test_an_access_key_is_kept(filled, lang, source, target, is_fuzzy):
+    import_pairs("main", [("Open", "打开"), ("&Save", "保存(&S)")], source_lang="en", target_lang="zh")
+    path = filled("a.po", f'msgid "{source}"\nmsgstr ""\n', source_lang="en", target_lang=lang)
+    unit = po.pofile.parsefile(str(path)).units[1]
+    assert (unit.target, unit.isfuzzy()) == (target, is_fuzzy)
+
+
 def test_what_nothing_can_translate_stays_empty(filled):
     import_pairs("main", [("Stop.", "Alt.")], source_lang="en", target_lang="it")
     path = filled("it.po", CATALOG.format("it", "nplurals=2; plural=n != 1;"), source_lang="en")

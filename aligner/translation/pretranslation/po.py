@@ -8,9 +8,11 @@ from babel import UnknownLocaleError
 from babel.messages.plurals import get_plural
 
 from aligner.formats.corpora.po_catalog import Message, block, entry_lines, read_catalog
+from aligner.memory import search
 from aligner.runtime.paths import StrPath
 from aligner.text.languages.codes import base_language, canonical
 from aligner.translation.documents.content import TranslateOptions
+from aligner.translation.pretranslation.access_keys import with_access_key, without_access_key
 from aligner.translation.pretranslation.bilingual import BilingualFile, Languages, nothing_to_do, origins
 from aligner.translation.results import Translation
 from aligner.translation.translate import translate
@@ -31,10 +33,13 @@ class PoFile(BilingualFile):
         ]
         if not gaps:
             return nothing_to_do(options)
-        result = translate([source for *_, source in gaps], **options)
-        for (number, form, _), text, origin in zip(gaps, result.translation, origins(result), strict=True):
+        shown = [_shown(source, options) for *_, source in gaps]
+        result = translate(shown, **options)
+        outputs = zip(shown, result.translation, origins(result), strict=True)
+        for (number, form, source), (asked, text, origin) in zip(gaps, outputs, strict=True):
             if origin is None:
                 continue
+            text = text if asked == source else with_access_key(source, text)
             entry = messages[number].entry
             if form is None:
                 entry.msgstr = text
@@ -42,7 +47,7 @@ class PoFile(BilingualFile):
                 forms = range(self._form_count(entry))
                 entry.msgstr_plural = dict.fromkeys(forms, "") | _filled_forms(entry) | {form: text}
             # One stored plural cannot be right for each of several forms.
-            if origin != "memory" or (form is not None and self._form_count(entry) > 2):
+            if origin != "memory" or asked != source or (form is not None and self._form_count(entry) > 2):
                 entry.fuzzy = True
             messages[number] = Message(entry, entry_lines(entry))
         return result
@@ -76,6 +81,19 @@ class PoFile(BilingualFile):
     def serialize(self) -> bytes:
         blocks = [self._catalog.header, *(message.lines for message in self._catalog.messages)]
         return b"".join(map(block, blocks)).removesuffix(b"\n")
+
+
+def _shown(source: str, options: TranslateOptions) -> str:
+    """Without its access key, unless a memory holds it with that."""
+    bare = without_access_key(source)
+    is_stored = bare != source and search(
+        source,
+        source_lang=options.get("source_lang"),
+        target_lang=options["target_lang"],
+        memory=options.get("memory", True),
+        min_score=1,
+    )
+    return source if is_stored else bare
 
 
 def _filled_forms(entry: polib.POEntry) -> dict[int, str]:
