@@ -75,7 +75,12 @@ class Alignment:
         return replace(self, pairs=wanted, stats=replace(self.stats, left_out=left_out))
 
     def save(
-        self, paths: StrPath | Sequence[StrPath], *, format: str | None = None, document: str | None = None
+        self,
+        paths: StrPath | Sequence[StrPath],
+        *,
+        format: str | None = None,
+        document: str | None = None,
+        explained: bool = True,
     ) -> int:
         """Write the pairs with their verdicts, in the format that the file's name says.
 
@@ -83,7 +88,9 @@ class Alignment:
         """
         langs, fast = (self.source_lang, self.target_lang), any(pair.estimated for pair in self.pairs)
         timed = any(pair.source_times or pair.target_times for pair in self.pairs)
-        with alignment_writer(as_paths(paths), langs, format, fast=fast, timed=timed) as write:
+        with alignment_writer(
+            as_paths(paths), langs, format, fast=fast, timed=timed, explained=explained
+        ) as write:
             return write(self, document)
 
 
@@ -100,11 +107,13 @@ def alignment_writer(
     language_fields: bool = False,
     fast: bool = False,
     timed: bool = False,
+    explained: bool = True,
 ) -> Iterator[WriteAlignment]:
     """For any corpus format; or, for one document, as bare links or as the JSON that the service returns.
 
     `langs` are the file's. With `language_fields`, each pair also names its own in two fields.
     With `fast`, a field says whose scores are estimates. With `timed`, two give subtitles' times.
+    Unless it is `explained`, the file has no fields for quality and evidence.
     """
     suffix = f".{format.lower()}" if format else extension(paths[0])
     if len(paths) == 1 and suffix in ONE_DOCUMENT_EXTENSIONS:
@@ -123,7 +132,8 @@ def alignment_writer(
 
     own_fields = [name for name in _FIELDS if fast or name != "estimated"]
     times = _TIME_FIELDS if timed else ()
-    names = [*own_fields, "document", *(_LANGUAGE_FIELDS if language_fields else ()), *times, *_LAST_FIELDS]
+    names = [*own_fields, "document", *(_LANGUAGE_FIELDS if language_fields else ()), *times]
+    names += _LAST_FIELDS if explained else ()
     with write_corpus(
         paths, source_lang=langs[0], target_lang=langs[1], fields=names, format=format
     ) as writer:

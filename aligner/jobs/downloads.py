@@ -13,7 +13,7 @@ from pydantic import BeforeValidator, Field
 
 from aligner.errors import InputError
 from aligner.filtering.criteria import Criteria
-from aligner.filtering.judge import score_fields
+from aligner.filtering.judge import EVIDENCE, QUALITY, score_fields
 from aligner.filtering.outputs import Part, PartWriter
 from aligner.formats import CORPUS_FORMATS, open_output
 from aligner.formats.corpus import TWO_FILES
@@ -102,14 +102,18 @@ def _aligned(job: StoredJob, wanted: DownloadOptions, folder: Path) -> Download:
     alignment = whole.narrowed(accepted_only=wanted.accepted_only, min_confidence=wanted.min_confidence)
     with _destination(folder, format, whole.source_lang, whole.target_lang) as paths:
         not_carried = alignment.save(
-            paths, format=None if format == _ZIP else format, document=job.files[0].name
+            paths,
+            format=None if format == _ZIP else format,
+            document=job.files[0].name,
+            explained=job.is_explained,
         )
     return _download(job, folder, "aligned", format, alignment.stats.left_out + not_carried)
 
 
 def _filtered(job: StoredJob, wanted: DownloadOptions, folder: Path) -> Download:
     wanted.check(job.kind, (*CORPUS_FORMATS, _ZIP), "part", "threshold", "scores")
-    fields = score_fields(job.options_as(Criteria)) if wanted.scores or wanted.part != "kept" else ()
+    scored = score_fields(job.options_as(Criteria)) if wanted.scores or wanted.part != "kept" else ()
+    fields = [name for name in scored if job.is_explained or name not in (QUALITY, EVIDENCE)]
     with judged_records(job, wanted.threshold) as (corpus, judged):
         own = ("tsv" if fields else _ZIP) if corpus.format == TWO_FILES else corpus.format
         format = wanted.format or own

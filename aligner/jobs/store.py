@@ -65,6 +65,11 @@ class StoredJob(BaseModel):
         return (self.folder / RECORD).exists() and not (self.folder / OUTCOME).exists()
 
     @property
+    def is_explained(self) -> bool:
+        """Whether its pairs have quality and evidence. Without them, its downloads have no such columns."""
+        return self.format > 1
+
+    @property
     def summary(self) -> dict[str, Any]:
         return self.view().summary or {}
 

@@ -6,10 +6,8 @@ from typing import Any
 
 from aligner.jobs.options import TranslateJobOptions
 from aligner.jobs.store import StoredJob
-from aligner.runtime.paths import extension
 from aligner.runtime.progress import Progress
-from aligner.translation import pretranslation
-from aligner.translation.documents.files import translate_file, translated_extension
+from aligner.translation.documents.files import known_languages, translate_file, translated_extension
 from aligner.translation.glossary import read_glossary
 
 _SAMPLES = 20
@@ -17,9 +15,7 @@ _SAMPLES = 20
 
 def translate_job(job: StoredJob, progress: Progress) -> dict[str, Any]:
     options, [path] = job.options_as(TranslateJobOptions), job.paths()
-    is_bilingual = extension(path) in pretranslation.EXTENSIONS
-    declared = pretranslation.declared_languages(path, options.encoding) if is_bilingual else (None, None)
-    langs = options.source_lang or declared[0], options.target_lang or declared[1]
+    langs = known_languages(path, options.source_lang, options.target_lang, options.encoding)
     terms = [term for glossary in job.paths(job.glossary) for term in read_glossary(glossary, *langs)]
     result = translate_file(
         path, translated_path(job), **dict(options), max_matches=0, glossary=terms, progress=progress

@@ -5,7 +5,17 @@ from dataclasses import replace
 
 from aligner.alignment.pairs import AlignedPair
 from aligner.alignment.results import Alignment, AlignmentStats
-from aligner.review.rows import Row, RowScores, RowSentence, in_document_order, sentence_ids, sentences_of
+from aligner.filtering.evidence import UNMATCHED
+from aligner.review.evidence import in_joined_text
+from aligner.review.rows import (
+    Row,
+    RowScores,
+    RowSentence,
+    in_document_order,
+    sentence_ids,
+    sentences_of,
+    texts_in,
+)
 
 _UNSCORED = RowScores("", None, None, None, None, ["unscored"])
 
@@ -43,6 +53,7 @@ def _pair(
 ) -> AlignedPair:
     scores, by_hand = row.scores or _UNSCORED, row.status != "auto"
     reasons = _objections(row) if source_ids and target_ids else ["unaligned"]
+    evidence = in_joined_text(scores.evidence, texts_in(row.sides))
     return AlignedPair(
         *row.texts,
         source_ids,
@@ -55,6 +66,8 @@ def _pair(
         accepted=not reasons,
         reasons=reasons,
         estimated=scores.estimated,
+        quality=scores.quality,
+        evidence=[each for each in evidence if each.reason in (*reasons, UNMATCHED)],
         source_times=_times(row.source, originals[0]),
         target_times=_times(row.target, originals[1]),
     )

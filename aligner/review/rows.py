@@ -10,7 +10,7 @@ from pydantic import Field
 
 from aligner.alignment.pairs import AlignedPair
 from aligner.alignment.results import Alignment
-from aligner.review.evidence import RowEvidence
+from aligner.review.evidence import RowEvidence, by_sentence
 from aligner.text.sentences.splitting import join_sentences
 
 SURE = 0.9  # the confidence under which a link is doubtful
@@ -106,6 +106,8 @@ def row_of(pair: AlignedPair, source: Sequence[RowSentence], target: Sequence[Ro
         pair.manhattan,
         pair.reasons,
         pair.estimated,
+        pair.quality,
+        by_sentence(pair.evidence, texts_in(sides)),
     )
     return Row(*sides, "auto", pair.confidence, scores, settled=True)
 

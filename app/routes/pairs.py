@@ -46,7 +46,14 @@ async def post_filter(
     def work(progress: Progress) -> Reply:
         source, target = body.source_lang, body.target_lang
         return Reply(
-            filter_pairs(body.pairs, body, source_lang=source, target_lang=target, progress=progress)
+            filter_pairs(
+                body.pairs,
+                body,
+                source_lang=source,
+                target_lang=target,
+                repair=body.repair,
+                progress=progress,
+            )
         )
 
     return await run_for(request, work, (side for pair in body.pairs for side in (pair.source, pair.target)))

@@ -60,6 +60,7 @@ class GivenPair(BaseModel):
 
 class FilterRequest(Criteria, LanguageCodes, TakesLanguageNames):
     pairs: Many[GivenPair]
+    repair: bool = Field(default=False, description="Repair the texts first, and return them repaired")
 
 
 class Health(BaseModel):

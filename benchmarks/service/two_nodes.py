@@ -132,7 +132,7 @@ def compare(corpus: dict[str, str], namespaces: list[str]) -> Iterator[tuple[str
 
 def main() -> None:
     parser = data.parser(__doc__)
-    parser.add_argument("--shards", type=int, default=5)
+    parser.add_argument("--shards", type=int, default=4)
     parser.add_argument("--namespaces", nargs=2, help="set by the script, when it runs itself in the first")
     arguments = parser.parse_args()
     if not arguments.namespaces:

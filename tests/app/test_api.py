@@ -25,9 +25,18 @@ def test_the_align_examples(client):
         "stats",
         "signature",
     }
-    assert set(reply["pairs"][0]) >= {
+    assert set(reply["pairs"][0]) == {
         *("source", "target", "source_ids", "target_ids", "score", "bleu", "cosine", "manhattan"),
-        *("confidence", "accepted", "reasons"),
+        *(
+            "confidence",
+            "accepted",
+            "reasons",
+            "estimated",
+            "quality",
+            "evidence",
+            "source_times",
+            "target_times",
+        ),
     }
     assert [pair["target_ids"] for pair in example(client, "/align", "mine").json()["pairs"]] == [[2], [0]]
 
@@ -39,6 +48,11 @@ def test_the_filter_example(client):
         (1, ["low_score"], False),
         (2, ["numbers"], True),
     ]
+
+
+def test_filter_repairs_on_request(client):
+    request = {"pairs": [{"source": "We read books.", "target": "我 们 读 书。"}], "repair": True}
+    assert client.post("/filter", json=request).json()["pairs"][0]["target"] == "我们读书。"
 
 
 def test_filter_options_and_ids(client):

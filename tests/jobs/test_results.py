@@ -1,7 +1,7 @@
 import gzip
 import io
 import json
-from dataclasses import asdict
+from dataclasses import asdict, replace
 from zipfile import ZipFile
 
 import pytest
@@ -12,7 +12,9 @@ from aligner.filtering.outputs import CorpusOutput
 from aligner.formats import CORPUS_FORMATS, read_corpus
 from aligner.jobs import store
 from aligner.jobs.results import job_pairs
-from aligner.review.rows import Row, RowSentence, Splice
+from aligner.review.evidence import RowEvidence
+from aligner.review.merging import with_rows
+from aligner.review.rows import Row, RowSentence, Splice, rows_of
 from aligner.review.store import load_rows, save_edit
 
 pytestmark = pytest.mark.usefixtures("use_tiny_encoder")
@@ -164,3 +166,24 @@ def test_a_repaired_po_file_comes_back_as_one(jobs):
     job_id = jobs.run("filter", {"a.po": catalog}, repair=True, threshold=0, rules=False)
     assert '#: a.c:1\nmsgid "We read."\nmsgstr "我们读书。"' in jobs.download(job_id).text
     assert jobs.http.get(f"/jobs/{job_id}/report").json()["samples"][0]["target"] == "我们读书。"
+
+
+def test_evidence_and_quality_reach_reports_reviews_and_downloads(jobs):
+    source, target = ["Sit down.", "Take 20 mg."], "Setzen, und 50 mg nehmen."
+
+    def marked(pair):
+        spans = (each for each in pair["evidence"] if each["reason"] == "numbers")
+        return [pair[each["side"]][each["start"] : each["end"]] for each in spans]
+
+    job_id = jobs.run("filter", {"a.tsv": f"{' '.join(source)}\t{target}\n"}, **LANGS)
+    [sample] = jobs.http.get(f"/jobs/{job_id}/report", params={"threshold": 0}).json()["samples"]
+    assert marked(sample) == ["20", "50"]
+    assert {"quality", "evidence"} <= jobs.download(job_id, format="jsonl", part="all").json().keys()
+
+    alignment = align([source[0], f"  {source[1]}"], [target], anchors=[([0, 1], [0])], **LANGS)
+    [row] = rows_of(alignment)
+    assert RowEvidence("source", 1, 7, 9, "numbers") in row.scores.evidence
+    [pair] = with_rows(alignment, [row]).pairs
+    assert (marked(asdict(pair)), pair.quality) == (["20", "50"], alignment.pairs[0].quality)
+    [confirmed] = with_rows(alignment, [replace(row, status="confirmed")]).pairs
+    assert not marked(asdict(confirmed))
