@@ -8,7 +8,8 @@ import numpy as np
 from aligner.alignment.pairs import Found
 from aligner.arrays import Flags, around
 
-_REACH = 5  # A link is judged with this many on either side, and a weak one takes as many with it.
+_REACH = 5  # A link is judged together with this many on either side.
+_MARGIN = 3  # A weak link takes this many on either side with it.
 _MIN_CONFIDENCE = 0.7
 # Linked sentences have a cosine of about 0.55 in news, 0.45 in novels and 0.33 from Thai to Korean.
 _MIN_PASSAGE_COSINE, _MIN_DOCUMENT_COSINE = 0.25, 0.35
@@ -28,7 +29,7 @@ def firm_links(found: Sequence[Found]) -> list[Found]:
         | (around(cosine - _MIN_PASSAGE_COSINE * is_linked, _REACH, _REACH) < -1e-6)
         | _unlinked_on_both_sides(found)
     )
-    is_weak = around(is_weak.astype(np.float32), _REACH, _REACH) > 0
+    is_weak = around(is_weak.astype(np.float32), _MARGIN, _MARGIN) > 0
     if is_weak.mean() > _MAX_WEAK_SHARE:
         return []
     return [each for each, weak in zip(found, is_weak, strict=True) if not weak]
