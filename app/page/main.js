@@ -55,7 +55,10 @@ addEventListener("unhandledrejection", (event) => {
 });
 // A file dropped beside its target must not replace the page.
 for (const type of ["dragover", "drop"]) {
-  addEventListener(type, (event) => event.dataTransfer.types.includes("Files") && event.preventDefault());
+  addEventListener(type, (event) => {
+    if (event.dataTransfer.types.includes("Files") && !event.target.matches("dialog [type=file]"))
+      event.preventDefault();
+  });
 }
 addEventListener("hashchange", route);
 // Closing a tab brings another into view.

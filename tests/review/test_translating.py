@@ -52,7 +52,7 @@ def test_a_text_says_how_it_was_translated_and_is_there_after_back(open_tab, rem
 def test_with_no_model_there_are_matches_and_ways_to_get_one(open_tab, remember):
     page = open_tab(at="translate")
     translate(page, "The last ferry leaves at noon.", "Finnish")
-    expect(page.get_by_role("alert")).to_contain_text("No model translates from English to Finnish")
+    expect(page.get_by_role("alert")).to_contain_text("No model translates to Finnish.")
     expect(page.locator("#ways")).to_be_visible()
     remember("fi", FINNISH)
     press(page, "Control+Enter")

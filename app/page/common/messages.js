@@ -3,6 +3,7 @@
 import { language } from "./languages.js";
 
 const LABELS = {
+  "aligner align": "Align documents",
   base: "Start from",
   columns: "Columns",
   encoding: "Encoding",
@@ -24,7 +25,7 @@ const LABELS = {
 export function inPageWords(message) {
   const label = (field) => Object.hasOwn(LABELS, field) && `“${LABELS[field]}”`;
   const labelled = withLanguageNames(message)
-    .replace(/(give )?`(\w+)`/g, (whole, verb, field) =>
+    .replace(/(give )?`([\w ]+)`/g, (whole, verb, field) =>
       label(field) ? `${verb ? "use " : ""}${label(field)}` : whole,
     )
     .replace(/(?<=^|; )(?:body\.)?(\w+)(?=: )/g, (whole, field) => label(field) || whole);

@@ -20,6 +20,7 @@ const WORDS = {
   negation: "negation differs",
   units: "units differ",
   signs: "signs differ",
+  opposite: "says the opposite",
   placeholders: "placeholders differ",
   tags: "tags differ",
   addresses: "addresses differ",

@@ -15,7 +15,7 @@ export function showSegments(table, { segments, source_lang, target_lang }) {
     );
   };
   const bodies = segments.map(({ source, translation, origin, matches, missing_terms }) => {
-    const missing = missing_terms.map((term) => tag(`lacks “${term.target}”`, "doubtful"));
+    const missing = missing_terms.map((term) => element("small", { className: "lacks" }, `lacks “${term.target}”`));
     // The match that the translation was taken from would only repeat it.
     const others = matches.filter((match) => origin !== "memory" || match.target !== translation);
     return element(

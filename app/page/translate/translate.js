@@ -83,9 +83,12 @@ onSubmit(form, async ({ mode, ...options }) => {
   localStorage.setItem("target language", options.target_lang ?? "");
   showReply(null);
   try {
+    find("#how").textContent =
+      mode === "text" ? "Translating. A model's first use takes longer, as it is downloaded." : "";
     if (mode === "text") await translateText(options);
     else await startJob("translate", options, { files: file.files[0], glossary: glossary.files[0] });
   } catch (error) {
+    showReply(null);
     find("#ways").hidden = !lacksModel(error);
     throw error;
   }
