@@ -4,6 +4,7 @@ from collections.abc import Callable
 from dataclasses import dataclass
 from functools import cache
 from typing import NamedTuple
+from unicodedata import normalize
 
 from aligner.runtime.progress import Progress
 from aligner.text.languages.codes import base_language
@@ -60,8 +61,8 @@ class Decoding:
         for sentence, masked in masks.items():
             parts = [part for piece in pieces[masked.text] for part in done[piece]]
             joined = join_sentences(part.text for part in parts)
-            if masked.text[:1].isupper() and joined[:1].islower() and not can_read(joined[0].upper()):
-                joined = capitalised(joined)  # the model has no such capital, as T5 has no Ö
+            if masked.text[:1].isupper() and _lacks_capital(joined[:1], can_read):
+                joined = capitalised(joined)
             if base_language(self.target) == "zh":
                 joined = tidy_chinese(joined, self.target)
             if masked.is_only_terms or any(part.is_translated for part in parts):
@@ -90,6 +91,12 @@ class Decoding:
             for piece, smaller in retries.items():
                 done[piece] = [part for each in smaller for part in again[each]]
         return done
+
+
+def _lacks_capital(letter: str, can_read: Callable[[str], bool]) -> bool:
+    """Whether the model knows the letter's capital only without its accent, as T5 knows O and not Ö."""
+    capital = letter.upper()
+    return letter.islower() and not can_read(capital) and can_read(normalize("NFD", capital)[0])
 
 
 def _terms_apart(text: Protected) -> str:

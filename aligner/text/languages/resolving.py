@@ -37,14 +37,15 @@ def resolve_strictly(
     """For pairs that are stored or learned from, where a doubt about their languages is an error."""
     declared = _declared(source_lang), _declared(target_lang)
     if swapped := swap_warning(sides, *declared):
-        raise InputError(f"in the {what}, {swapped}")
+        raise InputError(f"in the {what}, {swapped}", fields=["columns", *LanguageCodes.model_fields])
     source, target = map(resolve, declared, sides)
     if UNDETERMINED in (source.canonical, target.canonical) or (
         source.canonical == target.canonical and not all(declared)
     ):
         raise InputError(
             f"the {what} reads as {source.canonical} to {target.canonical}: "
-            "give the source language and the target language"
+            "give the source language and the target language",
+            fields=list(LanguageCodes.model_fields),
         )
     return source, target
 

@@ -1,4 +1,4 @@
-"""Finding a phrase and deleting an entry, in the memory of benchmarks/memory.py.
+"""Finding a phrase and deleting an entry, in the memory of benchmarks/translation/memory.py.
 
 Phrases are runs of two or three words (three to five characters in Chinese) from stored segments. Reversed,
 their words are mostly there but apart, which is the slowest case. Times are of the processor.
@@ -16,7 +16,7 @@ from aligner.memory import delete_entry, import_pairs, search
 from aligner.memory.database import database_path
 from aligner.memory.words import words
 from benchmarks.common import data
-from benchmarks.memory import filled, real_sets
+from benchmarks.translation.memory import filled, real_sets
 
 
 def report(label: str, action: Callable[[str], object], inputs: Sequence[str]) -> None:
