@@ -7,20 +7,30 @@ from re import Match
 
 import regex
 from babel import Locale, UnknownLocaleError
-from babel.numbers import get_decimal_symbol, parse_decimal
+from babel.numbers import get_decimal_symbol, get_group_symbol, parse_decimal
 
 from aligner.memory.keys import SLOT, normal_form, split_end
 from aligner.text.languages.codes import base_language, script_of
+from aligner.text.numbers.mentions import in_words
 
 _OTHER_SEPARATORS = str.maketrans(".,", ",.")
 # An ending that is written on to a figure, as in 1er, 3'te and 5-й, may depend on how the figure is spoken.
 _ENDING = regex.compile(r"['’:-]?[\p{L}--[\p{Han}\p{Hiragana}\p{Katakana}]]+", regex.V1)
-_HALF_OF_DAY = regex.compile(r"(?i) ?[ap]\.?m\b")
+_HALF_OF_DAY = regex.compile(
+    r"(?i)[0-9.:]+ ?[ap]\.?m\b|(?<=(?:[上中下]午|[早晚]上|凌晨|午[前後]|오[전후]) ?)"
+)
+# Contracts give a figure in words too: `trente (30) jours`, `30 (dreißig) Tage`.
+_BRACKETED = regex.compile(r"(?<=\p{L} ?[(（])[0-9.,]+[)）]|[0-9.,]+ ?[(（]\p{L}")
+_FILLED_IN_ORDER = regex.compile(r"%[^($]+|\{(?:[:!].*)?\}")
 _INDEFINITE_ARTICLE = regex.compile(r"(?ir)\b(?:an?|az) ")
 _NEXT_WORD = regex.compile(r"[\s-]*\p{L}")
 _CASED_WORD = regex.compile(r"(?P<after_figure>[0-9] ?)?(?P<word>[\p{Lu}\p{Ll}\p{Lt}\p{M}]+)")
 _ADDRESS = regex.compile(r"://|www\.|\w@\w|</?\w|&\w+;")
-_LONGEST_ACRONYM = 4
+# A unit or a symbol, such as mW and mg; or an English word that a capital makes a name.
+_CASE_HAS_MEANING = regex.compile(
+    r".*\p{Ll}\p{Lu}.*|(?i:[b-df-hj-np-tv-xz]{2,}|march|may|august|polish|china|turkey)"
+)
+_LONGEST_ACRONYM, _LONGEST_SMALL_WORD = 4, 3
 _NOUNS_HAVE_CAPITALS = {"de", "gsw", "lb"}
 _DOTS_ITS_CAPITALS = {"az", "tr"}
 
@@ -72,22 +82,23 @@ def _with_slots(target: str, old: str, new: str, source_lang: str, target_lang: 
         end = slot.end()
     counts = Counter(before for before, after in pairs if before != after)
     _require(all(seen[before] == count for before, count in counts.items()))
+    # Nothing but its place tells one %s from another, so the translation must have them in the same order.
+    unnamed = [before for before, after in pairs if _FILLED_IN_ORDER.fullmatch(after)]
+    _require([slot[0] for slot in SLOT.finditer(target) if slot[0] in unnamed] == unnamed)
     return "".join([*parts, target[end:]])
 
 
 def _check_figure(old: Match[str], written: Match[str], new: str, source_lang: str, target_lang: str) -> None:
     """That `new` can stand where the translation has `written` for the source's figure `old`."""
     source, target = _locale(source_lang), _locale(target_lang)
-    if regex.sub("[0-9]", "", old[0]) != regex.sub("[0-9]", "", new):
-        _require(get_decimal_symbol(source) == get_decimal_symbol(target))
+    if _separators(old[0]) != _separators(new):
+        _require(all(symbol(source) == symbol(target) for symbol in (get_decimal_symbol, get_group_symbol)))
     own_ending, ending = (_ENDING.match(each.string, each.end()) for each in (old, written))
     _require(not ending or (own_ending and own_ending[0].casefold() == ending[0].casefold()))
-    _require(not _HALF_OF_DAY.match(old.string, old.end()))
-    _require(
-        not (
-            target.language in ("en", "hu") and _INDEFINITE_ARTICLE.match(written.string, 0, written.start())
-        )
-    )
+    _require(not any(_HALF_OF_DAY.match(each.string, each.start()) for each in (old, written)))
+    _require(not _is_also_in_words(written))
+    if target.language in ("en", "hu"):
+        _require(not _INDEFINITE_ARTICLE.match(written.string, 0, written.start()))
 
     def needs_other_forms(locale: Locale) -> bool:
         with suppress(ValueError):  # a time, or a clause's number, counts nothing
@@ -97,6 +108,17 @@ def _check_figure(old: Match[str], written: Match[str], new: str, source_lang: s
     # A figure is a mere label where no word follows it, and the source's words did not change with it.
     is_label = needs_other_forms(source) and not _NEXT_WORD.match(written.string, written.end())
     _require(is_label or not needs_other_forms(target))
+
+
+def _separators(figure: str) -> list[tuple[str, bool]]:
+    """Each with whether three digits follow it, since it may then be read in two ways."""
+    return [(mark, len(digits) == 3) for mark, digits in regex.findall("([.,:])([0-9]+)", figure)]
+
+
+def _is_also_in_words(figure: Match[str]) -> bool:
+    text, digits = figure.string, regex.sub("[.,]", "", figure[0])
+    values = {value for mention in in_words(text) for value in mention.values}
+    return bool(_BRACKETED.match(text, figure.start())) or (digits.isdigit() and float(digits) in values)
 
 
 @cache
@@ -120,12 +142,15 @@ def _with_case(target: str, old: str, new: str, lang: str) -> str:
     changes = [(a, b) for a, b in zip(old_words, new_words, strict=True) if a[0] != b[0]]
     _require(changes and not _ADDRESS.search(old) and base_language(lang) not in _DOTS_ITS_CAPITALS)
     _require(not any(a["after_figure"] and len(a["word"]) <= _LONGEST_ACRONYM for a, _ in changes))
+    _require(not any(_CASE_HAS_MEANING.fullmatch(each["word"]) for change in changes for each in change))
     if old.isupper() or new.isupper():
         _require(sum(len(a["word"]) for a, _ in changes) > _LONGEST_ACRONYM)
         if new.isupper():
             return regex.sub(
                 f"{SLOT.pattern}|(?P<letter>.)", lambda c: c[0].upper() if c["letter"] else c[0], target
             )
+        # Among capitals, `US` may have been `us`.
+        _require(not any(each["word"][1:].isupper() for each in new_words))
         _require(not _CASED_WORD.search(_without_slots(target)))
         return target
     _require(all(a["word"][1:] == b["word"][1:] for a, b in changes))
@@ -143,7 +168,7 @@ def _with_case(target: str, old: str, new: str, lang: str) -> str:
 
 def _is_title(text: str) -> bool:
     words = [each["word"] for each in _CASED_WORD.finditer(text)]
-    return text[0].isupper() and all(word[0].isupper() or len(word) <= _LONGEST_ACRONYM - 1 for word in words)
+    return text[0].isupper() and all(word[0].isupper() or len(word) <= _LONGEST_SMALL_WORD for word in words)
 
 
 def _mark(end: str) -> str:
