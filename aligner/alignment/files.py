@@ -55,7 +55,7 @@ def read_sides(
 @dataclass
 class Summary:
     documents: dict[str, AlignmentStats] = field(default_factory=dict)
-    not_carried: int = 0  # one-sided links that the output's format has no place for
+    not_carried: int = 0  # links that the output's format has no place for
     unpaired: list[Path] = field(default_factory=list)
     not_documents: list[Path] = field(default_factory=list)
     failures: list[str] = field(default_factory=list)

@@ -84,7 +84,7 @@ class Alignment:
     ) -> int:
         """Write the pairs with their verdicts, in the format that the file's name says.
 
-        Returns how many one-sided links the format has no place for.
+        Returns how many links the format has no place for.
         """
         langs, fast = (self.source_lang, self.target_lang), any(pair.estimated for pair in self.pairs)
         timed = any(pair.source_times or pair.target_times for pair in self.pairs)
@@ -139,7 +139,11 @@ def alignment_writer(
     ) as writer:
 
         def write_pairs(alignment: Alignment, document: str | None) -> int:
-            carried = [pair for pair in alignment.pairs if writer.can_carry(Pair(pair.source, pair.target))]
+            carried = [
+                pair
+                for pair in alignment.pairs
+                if writer.can_carry(Pair(pair.source, pair.target, accepted=pair.accepted))
+            ]
             own = alignment.source_lang, alignment.target_lang
             shared = dict(zip(_LANGUAGE_FIELDS, own, strict=True), document=document)
             for pair in carried:

@@ -10,7 +10,15 @@ from typing import Unpack
 from aligner.errors import InputError
 from aligner.filtering.criteria import Criteria, CriteriaChanges
 from aligner.filtering.judge import Judge, Verdict, bleu_source, score_fields
-from aligner.filtering.outputs import MALFORMED, CorpusFiltered, CorpusOutput, OutputLike, Sink, Sorter
+from aligner.filtering.outputs import (
+    MALFORMED,
+    REFUSED,
+    CorpusFiltered,
+    CorpusOutput,
+    OutputLike,
+    Sink,
+    Sorter,
+)
 from aligner.filtering.pairs import LANGUAGE_SAMPLE, Screened, judge_for
 from aligner.filtering.report import ReportBuilder
 from aligner.filtering.rules.duplicates import DuplicateIndex
@@ -113,7 +121,8 @@ def judge_corpus(
                 bleu_sources.update(bleu_source(shard.screened.fresh).split("+"))
             in_order = iter(shard.screened.verdicts(verdicts))
             for record in shard.records:
-                sink.add(record, MALFORMED if record.malformed else next(in_order))
+                verdict = MALFORMED if record.malformed else next(in_order)
+                sink.add(record, REFUSED if record.is_refused else verdict)
             progress("Filtering", sink.count, total)
         sources = "+".join(sorted(bleu_sources)) or bleu_source([])
         result = sink.finish(judge.signature(sources if checkpoints else None), warnings, resumed)

@@ -23,6 +23,7 @@ _RECORDS_SEARCHED = 100
 _LAST_FIELDS = (QUALITY, EVIDENCE)  # Scripts find the other columns by their number.
 
 MALFORMED = Verdict(None, ("malformed",))
+REFUSED = Verdict(None, ("refused",))
 
 
 @dataclass(frozen=True)

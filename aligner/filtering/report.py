@@ -26,6 +26,7 @@ _MEANINGS = {code: field.description for code, field in Rules.model_fields.items
     LOW_SCORE: "The score is under the threshold",
     LOW_QUALITY: "The quality is not among the best",
     "malformed": "The row or unit holds no pair",
+    "refused": "A reviewer rejected it in a translator's tool",
 }
 
 

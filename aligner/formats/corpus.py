@@ -67,7 +67,10 @@ def read_corpus(
     format = _choose_format(files, format, _EXTENSIONS | _READ_ONLY_EXTENSIONS, "tsv")
     read, _ = _reader_and_writer(format)
     with read(files, format, ReadOptions(source_lang, target_lang, encoding, columns)) as corpus:
-        corpus.source_lang, corpus.target_lang = declared_language(corpus.source_lang), declared_language(corpus.target_lang)
+        corpus.source_lang, corpus.target_lang = (
+            declared_language(corpus.source_lang),
+            declared_language(corpus.target_lang),
+        )
         head, corpus.records = peek(corpus.records, 200)
         present = {name for record in head for name in optional_fields(record.pair)}
         corpus.pair_fields = tuple(name for name in OPTIONAL_PAIR_FIELDS if name in present)

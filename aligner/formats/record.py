@@ -28,6 +28,7 @@ class Record:
     date: datetime | None = None  # when the pair was last changed, in UTC, if the file says so
     languages: tuple[str, ...] | None = None  # the two codes, where each record has its own
     as_read: Pair | None = None  # the pair that the payload holds, where `pair` is a repair of it
+    is_refused: bool = False  # a reviewer rejected it in a translator's tool, which no score overrules
 
     @property
     def sound_pair(self) -> Pair:
@@ -147,7 +148,7 @@ class Writer(ABC):
             )
 
     def can_carry(self, pair: Pair) -> bool:
-        """False for a one-sided link that has no proper place in this format. `write` still takes it."""
+        """False for a link that has no proper place in this format. `write` still takes it."""
         return True
 
     def with_texts(self, payload: Any, read: Pair, pair: Pair) -> Any:

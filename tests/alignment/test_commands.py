@@ -42,9 +42,15 @@ def test_what_align_writes_can_be_evaluated(run, story, name):
     assert run(f"evaluate {name} a.gold").stdout == "precision\t1.0000\nrecall\t1.0000\nf1\t1.0000\n"
 
 
+def test_two_files_leave_out_the_rejected_pairs_that_they_cannot_mark(run, story):
+    result = run("align a.en a.zh --lines -o out.en -o out.zh --threshold 1.69")
+    assert "11 one-sided or rejected links are left out" in result.stderr
+    assert not Path("out.zh").read_text().strip()
+
+
 def test_a_tmx_names_its_document_and_counts_what_it_cannot_carry(run, story, bakery):
     result = run("align a.en a.zh --lines -o out.tmx --source-lang EN-gb")
-    assert "1 one-sided links are left out" in result.stderr
+    assert "1 one-sided or rejected links are left out" in result.stderr
     first = rows("out.tmx")[0]
     assert (first.pair.target, first.field("document")) == (bakery[1][0], "a.en")
     assert first.number("score") > 0.9 and 0.5 < first.number("confidence") <= 1

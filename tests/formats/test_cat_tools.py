@@ -6,6 +6,7 @@ import pytest
 from lxml import etree
 
 from aligner.errors import InputError
+from aligner.filtering.corpus import filter_corpus
 from aligner.formats import write_corpus
 from aligner.pair import Pair
 
@@ -150,3 +151,39 @@ def test_other_outputs_refuse_a_second_pair_of_languages(tmp_path, names, format
     with pytest.raises(InputError, match="en to zh_cn, and cannot take deu to fr"):
         write_mixed([tmp_path / name for name in names], format=format)
     assert not list(tmp_path.iterdir())
+
+
+def in_state(target="", unit="", trados=None):
+    text = f"<source>One.</source><target {target}>一。</target>"
+    if trados is not None:
+        mark = '<mrk mtype="seg" mid="1">{}</mrk>'.format
+        text = f"<source>One.</source><seg-source>{mark('One.')}</seg-source><target>{mark('一。')}</target>"
+        text += f'<sdl:seg-defs><sdl:seg id="1" {trados}/></sdl:seg-defs>'
+    return XLIFF.format(f'<trans-unit id="1" {unit}>{text}</trans-unit>')
+
+
+@pytest.mark.parametrize(
+    ("text", "is_rejected", "is_refused"),
+    [
+        (in_state('state="translated" state-qualifier="mt-suggestion"'), False, False),
+        (in_state('state="needs-review-translation"', 'approved="yes"'), False, False),
+        (in_state('state="needs-review-translation"', 'mq:status="ManuallyConfirmed"'), False, False),
+        (in_state(trados='conf="Draft" origin="interactive"'), False, False),
+        (in_state(trados='conf="Translated" origin="mt"'), False, False),
+        (in_state('state="needs-review-translation"'), True, False),
+        (in_state('state-qualifier="leveraged-mt"'), True, False),
+        (in_state(unit='mq:status="MachineTranslated"'), True, False),
+        (in_state(trados='conf="Draft" origin="nmt"'), True, False),
+        (in_state(trados='conf="Draft" origin="tm" percent="85"'), True, False),
+        (in_state('state-qualifier="rejected-inaccurate"'), True, True),
+        (in_state(unit='mq:status="Rejected"'), True, True),
+        (in_state(trados='conf="RejectedTranslation"'), True, True),
+        (in_state(trados='conf="RejectedSignOff"'), True, True),
+    ],
+    ids=lambda value: "" if isinstance(value, str) else None,
+)
+def test_a_state_marks_a_pair_as_rejected(save, records, tmp_path, text, is_rejected, is_refused):
+    [record] = records(path := save("a.xlf", text))
+    assert record.pair.is_rejected == is_rejected
+    stats = filter_corpus(path, tmp_path / "kept.tmx", rules_only=True).stats
+    assert stats.reasons == ({"refused": 1} if is_refused else {})

@@ -1,11 +1,13 @@
 """XLIFF and PO, read back with translate-toolkit. The model here writes its source in capitals."""
 
+import re
+
 import pytest
 from translate.storage import po, xliff, xliff2
 
 from aligner.errors import InputError
 from aligner.formats import read_corpus
-from aligner.memory import import_pairs
+from aligner.memory import import_corpus, import_pairs
 from aligner.translation.pretranslation import pretranslate
 from aligner.translation.protection.forcing import Decoded
 from aligner.translation.routes import Step
@@ -186,3 +188,31 @@ def test_what_nothing_can_translate_stays_empty(filled):
     path = filled("it.po", CATALOG.format("it", "nplurals=2; plural=n != 1;"), source_lang="en")
     _, exact, plural, *_ = po.pofile.parsefile(str(path)).units
     assert (exact.target, plural.target.strings, plural.isfuzzy()) == ("Alt.\n", ["", ""], False)
+
+
+def test_only_exact_matches_of_a_filled_file_enter_a_memory(filled):
+    sources = enumerate(["Stop.", "Wait 5 days.", "Go on."])
+    units = "".join(
+        f'<unit id="u{n}"><segment><source>{text}</source></segment></unit>' for n, text in sources
+    )
+    second = f'<xliff version="2.0" srcLang="en" trgLang="de"><file id="f">{units}</file></xliff>'
+    first = version_1(re.sub("</?segment>", "", units).replace("unit", "trans-unit"))
+    for name, text in ("first", first), ("second", second):
+        imported = import_corpus(name, filled("a.xlf", text))
+        assert (imported.added, imported.rejected) == (1, 2)
+
+
+@pytest.mark.parametrize(
+    ("source", "stored", "is_fuzzy"),
+    [
+        ("Open %s", "Öffnen", True),
+        ("%s has %d", "%d hat %s", True),
+        ("50%% done", "50 % fertig", True),
+        ("%(a)s has %(b)r", "%(b)r hat %(a)s", False),
+    ],
+)
+def test_an_exact_match_that_gettext_would_refuse_is_fuzzy(filled, source, stored, is_fuzzy):
+    import_pairs("main", [(source, stored)], source_lang="en", target_lang="de")
+    text = f'#, python-format\nmsgid "{source}"\nmsgstr ""\n'
+    unit = po.pofile.parsefile(str(filled("a.po", text, source_lang="en", target_lang="de"))).units[-1]
+    assert (unit.target, unit.isfuzzy()) == (stored, is_fuzzy)

@@ -113,7 +113,9 @@ def _summarize(summary: Summary) -> None:
         for warning in stats.warnings:
             say(f"{name}: {warning}")
     if summary.not_carried:
-        say(f"{summary.not_carried:,} one-sided links are left out: the output's format cannot carry them.")
+        say(
+            f"{summary.not_carried:,} one-sided or rejected links are left out: this format cannot mark them."
+        )
     for path in summary.unpaired:
         say(f"{path} has no counterpart, and was not aligned.")
     for path in summary.not_documents:

@@ -60,6 +60,10 @@ class TwoFileWriter(Writer):
     holds_fields = False
     holds_one_language_pair = True
 
+    def can_carry(self, pair: Pair) -> bool:
+        """With no place for its mark, a rejected pair would pass for a good one."""
+        return not (pair.is_rejected and pair.source and pair.target)
+
     def add(self, pair: Pair, payload: Any, values: dict[str, Any]) -> None:
         source, target = pair.source, pair.target
         if payload is None:

@@ -12,6 +12,7 @@ from aligner.errors import InputError
 from aligner.formats.corpora.segment_text import remove_element, set_text, xml_safe
 from aligner.formats.corpora.tables.headers import language_key
 from aligner.formats.corpora.xliff_segments import change_texts, drop_segments, find_segments
+from aligner.formats.corpora.xliff_states import is_refused, is_unconfirmed
 from aligner.formats.record import (
     Corpus,
     ReadOptions,
@@ -115,7 +116,10 @@ def _records(element: xml.Element, unit: xml.Unit) -> Iterator[Record]:
         if len(segments) > 1:
             unit_id = f"{unit_id}/{segment.id}"
         pair = make_pair(segment.source, segment.target, fields, unit_id)
-        yield Record(pair, fields, (unit, index))
+        refused = is_refused(element, segment)
+        if refused or is_unconfirmed(element, segment):
+            pair = replace(pair, accepted=False)
+        yield Record(pair, fields, (unit, index), is_refused=refused)
 
 
 def _our_notes(unit: xml.Element, segments: int) -> dict[int, dict[str, xml.Element]]:

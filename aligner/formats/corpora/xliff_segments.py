@@ -61,7 +61,7 @@ def _marked_segments(unit: xml.Element) -> list[Segment]:
         ]
         source, target = map(_text, shown)
         about = details.get(mid, [])
-        is_copy = source == target and (is_untranslated or any(map(_is_unconfirmed, about)))
+        is_copy = source == target and (is_untranslated or any(map(_is_draft, about)))
         segments.append(
             Segment(mid, source, "" if is_copy else target, [*sides[0], *sides[1], *about], *shown)
         )
@@ -79,7 +79,7 @@ def _text(holders: list[xml.Element]) -> str:
     return "".join(map(plain_text, holders))
 
 
-def _is_unconfirmed(detail: xml.Element) -> bool:
+def _is_draft(detail: xml.Element) -> bool:
     return xml.local_name(detail) == "seg" and detail.get("conf", "Draft") in ("Draft", "Unspecified")
 
 

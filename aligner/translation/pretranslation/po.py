@@ -1,5 +1,6 @@
 """Pre-translating a gettext catalog or template. What is not an exact match is flagged as fuzzy."""
 
+import re
 from contextlib import suppress
 from typing import Unpack
 
@@ -11,11 +12,14 @@ from aligner.formats.corpora.po_catalog import Message, block, entry_lines, read
 from aligner.memory import search
 from aligner.runtime.paths import StrPath
 from aligner.text.languages.codes import base_language, canonical
+from aligner.text.variables import PROGRAM_VARIABLE
 from aligner.translation.documents.content import TranslateOptions
 from aligner.translation.pretranslation.access_keys import with_access_key, without_access_key
 from aligner.translation.pretranslation.bilingual import BilingualFile, Languages, nothing_to_do, origins
 from aligner.translation.results import Translation
 from aligner.translation.translate import translate
+
+_DIRECTIVE = re.compile(rf"%%|{PROGRAM_VARIABLE}|[%{{}}]")
 
 
 class PoFile(BilingualFile):
@@ -47,7 +51,11 @@ class PoFile(BilingualFile):
                 forms = range(self._form_count(entry))
                 entry.msgstr_plural = dict.fromkeys(forms, "") | _filled_forms(entry) | {form: text}
             # One stored plural cannot be right for each of several forms.
-            if origin != "memory" or asked != source or (form is not None and self._form_count(entry) > 2):
+            is_exact = (
+                origin == "memory" and asked == source and (form is None or self._form_count(entry) <= 2)
+            )
+            is_format = any(flag.endswith("-format") for flag in entry.flags)
+            if not is_exact or (is_format and _directives(text) != _directives(source)):
                 entry.fuzzy = True
             messages[number] = Message(entry, entry_lines(entry))
         return result
@@ -94,6 +102,11 @@ def _shown(source: str, options: TranslateOptions) -> str:
         min_score=1,
     )
     return source if is_stored else bare
+
+
+def _directives(text: str) -> list[str]:
+    """gettext refuses a translation with other directives. Those with no name or number keep their order."""
+    return sorted(_DIRECTIVE.findall(text), key=lambda each: each if re.search("[({$]", each) else "")
 
 
 def _filled_forms(entry: polib.POEntry) -> dict[int, str]:

@@ -10,6 +10,7 @@ from lxml import etree
 
 from aligner.formats.corpora.xliff import declared_in, unit_reader
 from aligner.formats.corpora.xliff_segments import Segment, find_segments, segment_marks
+from aligner.formats.corpora.xliff_states import NEEDS_REVIEW
 from aligner.formats.documents.blocks import Content
 from aligner.formats.streams import xml
 from aligner.formats.streams.reading import open_bytes
@@ -19,7 +20,6 @@ from aligner.translation.pretranslation.bilingual import BilingualFile, Language
 from aligner.translation.pretranslation.inline_codes import Source, append_empty_copy
 from aligner.translation.results import Origin, Translation
 
-_NEEDS_REVIEW = "needs-review-translation"
 _QUALIFIERS = {"memory": "exact-match", "near_match": "fuzzy-match", "model": "mt-suggestion"}
 _TRADOS_ORIGINS = {"memory": "tm", "near_match": "tm", "model": "mt", "untranslated": "source"}
 _LOCKS = ("locked", "{MQXliff}locked", "approved")
@@ -136,7 +136,7 @@ def _mark_version_1(unit: xml.Element, origin: Origin, is_exact: bool) -> None:
     [target] = unit.findall("{*}target")[:1]
     is_whole = all(segment.target for segment in find_segments(unit))
     if not is_exact or (is_whole and not target.get("state", "").startswith("needs-review")):
-        target.set("state", "translated" if is_exact else _NEEDS_REVIEW)
+        target.set("state", "translated" if is_exact else NEEDS_REVIEW)
         if origin in _QUALIFIERS:
             target.set("state-qualifier", _QUALIFIERS[origin])
     if unit.get("{MQXliff}status"):
@@ -146,7 +146,7 @@ def _mark_version_1(unit: xml.Element, origin: Origin, is_exact: bool) -> None:
 def _mark_version_2(segment: xml.Element, is_exact: bool) -> None:
     """XLIFF 2 has no state for a draft but the first, which a sub-state explains."""
     segment.set("state", "translated" if is_exact else "initial")
-    segment.set("subState", f"aligner:{'exact-match' if is_exact else _NEEDS_REVIEW}")
+    segment.set("subState", f"aligner:{'exact-match' if is_exact else NEEDS_REVIEW}")
 
 
 def _mark_trados(detail: xml.Element, origin: Origin, is_exact: bool) -> None:
