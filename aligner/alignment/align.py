@@ -9,6 +9,7 @@ from pathlib import Path
 from typing import Unpack
 
 from aligner.alignment.anchors import Anchor, checked_anchors
+from aligner.alignment.bilingual.originals import kept_originals
 from aligner.alignment.bilingual.sides import wanted_parts
 from aligner.alignment.document import Document, Text, without_numbers
 from aligner.alignment.learned.method import Learned
@@ -28,6 +29,7 @@ from aligner.alignment.pairs import AlignedPair, Found
 from aligner.alignment.results import Alignment, AlignmentStats
 from aligner.alignment.search.fusion import Fusion
 from aligner.alignment.search.passes import Method, search
+from aligner.alignment.search.side import Store
 from aligner.embedding.loading import load_encoder
 from aligner.embedding.store import EmbeddingStore
 from aligner.errors import InputError
@@ -133,7 +135,7 @@ def _aligned(
     settled = [Found(anchor, 1.0) for anchor in anchors]
     if isinstance(method, Learned) and method.word_table:
         with method.new_store() as words:
-            found = _in_reading_order(search(unnumbered, method, words, settled, progress))
+            found = _searched(unnumbered, method, words, settled, progress)
         fixed = set(anchors)
         firm = firm_links([each for each in found if each.link not in fixed])
         if firm:
@@ -144,10 +146,20 @@ def _aligned(
             return _judged(found, documents, judge, progress)
         method = replace(method, word_table=None)
     with method.new_store() as store:
-        found = _in_reading_order(search(unnumbered, method, store, settled, progress))
+        found = _searched(unnumbered, method, store, settled, progress)
         if isinstance(store, EmbeddingStore) and store.encoder is load_encoder(judge.encoder):
             return _judged(found, documents, judge, progress, store)
     return _judged(found, documents, judge, progress)
+
+
+def _searched(
+    documents: Sequence[Document], method: Method, store: Store, settled: list[Found], progress: Progress
+) -> list[Found]:
+    found = search(documents, method, store, settled, progress)
+    fresh = set(found).difference(settled)
+    if copies := kept_originals(documents, [each.link for each in fresh]):
+        found = search(documents, method, store, [*settled, *(Found(each, 1.0) for each in copies)], progress)
+    return _in_reading_order(found)
 
 
 def _judged(

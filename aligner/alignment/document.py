@@ -1,7 +1,9 @@
 """A caller's text, list or parsed document, as sentences."""
 
+from bisect import bisect_left
 from collections.abc import Iterable, Iterator, Sequence
 from dataclasses import dataclass, replace
+from functools import reduce
 from itertools import accumulate, pairwise
 from typing import NamedTuple, Self, cast
 
@@ -110,7 +112,15 @@ class Document:
         return {index: text for index, sentence in enumerate(self.sentences) if (text := sentence.strip())}
 
     def text(self, ids: Iterable[int]) -> str:
-        return join_sentences(self.sentences[index] for index in ids)
+        sentences = [self.sentences[index] for index in ids]
+        if not (self.places and self.places[0].block.times):
+            return join_sentences(sentences)
+        # In Chinese subtitles, only a space parts a sentence without punctuation from the next.
+        return reduce(
+            lambda text, more: f"{text} {more}" if text[-1:].isalnum() else join_sentences([text, more]),
+            sentences,
+            "",
+        )
 
     def translation(self, ids: Iterable[int]) -> str | None:
         return join_sentences(self.translations[index] for index in ids) if self.translations else None
@@ -184,4 +194,6 @@ def _codes(block: Block, sentences: list[str]) -> Iterator[tuple[str, ...]]:
         position += len("".join((part if isinstance(part, str) else part.text).split()))
     ends = accumulate((len("".join(sentence.split())) for sentence in sentences), initial=0)
     for start, end in pairwise(ends):
-        yield tuple(mark for position, mark in marks if start <= position < end)
+        yield tuple(
+            mark for _, mark in marks[bisect_left(marks, (start, "")) : bisect_left(marks, (end, ""))]
+        )

@@ -3,10 +3,12 @@ from pathlib import Path
 import pytest
 
 from aligner import InputError
+from aligner.alignment.bilingual.originals import kept_originals
 from aligner.alignment.bilingual.sides import both_sides, wanted_parts
-from aligner.alignment.document import texts_of
+from aligner.alignment.document import Document, texts_of
 from aligner.formats import read_corpus
 from aligner.formats.documents.blocks import Block
+from aligner.links import Link, alone
 
 ENGLISH = [
     "The pump must be cleaned every week.",
@@ -110,3 +112,11 @@ def test_the_command_aligns_one_file_or_a_folder_of_them(run, bakery):
         run(f"align {given} -o out.tsv")
         with read_corpus("out.tsv") as corpus:
             assert [(record.pair.source, record.pair.target) for record in corpus] == pairs
+
+
+def test_an_original_is_set_aside_only_where_it_displaces_its_translation():
+    source = Document.of("source", "\n\n".join(ENGLISH[n] for n in (0, 2, 3)), "en")
+    target = Document.of("target", "\n\n".join([ENGLISH[0], CHINESE[0], CHINESE[2], ENGLISH[3]]), "zh")
+    rest = [Link((1,), (2,)), Link((2,), (3,))]
+    for first in ([Link((0,), (0,)), alone(1, 1)], [Link((0,), (0, 1))]):
+        assert kept_originals([source, target], first + rest) == [alone(0, 1)]

@@ -83,7 +83,7 @@ def test_markdown_gives_its_prose_with_kinds(save, ending):
 def test_links_and_inline_code_are_codes(save):
     content = open_document(save("a.md", MARKDOWN)).blocks[1].content
     assert Code("[", 1, link="https://example.com/w") in content
-    assert Code("`make clean`", text="make clean") in content
+    assert Code("`make clean`", text="make clean", is_verbatim=True) in content
 
 
 def test_mdx_has_no_components_or_expressions(save):
@@ -114,3 +114,29 @@ def test_html_has_kinds_and_no_markers_or_listings(save):
         ("cell", 0, (0, 1, 0), "c"),
         ("note", 0, None, "Note"),
     ]
+
+
+@pytest.mark.parametrize(
+    ("name", "source", "expected"),
+    [
+        ("a.md", '=== "Linux"\n\n    Run it.\n\n??? example\n\n    See.\n', ["Linux", "Run it.", "See."]),
+        ("a.md", ":::tip[Save it]\nNow.\n:::\n\n> [!NOTE] Look.\n", ["Save it", "Now.", "Look."]),
+        (
+            "a.md",
+            "import Tabs from '@theme/Tabs';\n\n--8<-- \"a.md\"\n\nPump\n:   A machine.",
+            ["Pump", "A machine."],
+        ),
+        ("a.md", "Use List<String> at 10:30:00. :tada:", ["Use List<String> at 10:30:00."]),
+        ("a.md", "`- a` is done.`[1]` Then", ["- a is done.[1] Then"]),
+        ("a.html", "<math><msup><mn>10</mn><mn>6</mn></msup></math> drops", ["10^6 drops"]),
+        ("a.html", '10<span style="vertical-align: super">6</span> drops', ["10⁶ drops"]),
+        ("a.html", '<style>.c1{vertical-align:sub}</style>H<span class="c0 c1">2</span>O', ["H₂O"]),
+        ("a.html", 'For <del>20</del><ins>15</ins><a aria-hidden="true">#</a>', ["For 15"]),
+        ("a.html", '<nav><a href="a">Home</a><a href="b">Help</a></nav>', ["Home", "Help"]),
+        ("a.html", '<body class="lang-en"><pre>A poem.</pre>', ["A poem."]),
+    ],
+)
+def test_a_site_loses_no_prose_and_leaves_no_marks(save, name, source, expected):
+    document = open_document(save(name, source))
+    assert [block.repaired for block in document.blocks] == expected
+    assert len(document.translatable) == len(expected) or "<pre>" in source

@@ -215,3 +215,9 @@ def test_numerals(first, start, label):
 def test_another_format_is_refused_by_name(save, name, content, message):
     with pytest.raises(InputError, match=message):
         read_document(save(name, content))
+
+
+def test_a_deleted_paragraph_mark_joins_two_paragraphs(save):
+    deleted = '<w:pPr><w:rPr><w:del w:id="1"/></w:rPr></w:pPr>'
+    data = word_file(deleted + run("Do not "), deleted, run("open it."), run("Wait."))
+    assert read_lines(save("a.docx", data)) == ["Do not open it.", "Wait."]

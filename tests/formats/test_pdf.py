@@ -234,3 +234,34 @@ def test_a_page_may_not_unpack_without_end(read, monkeypatch):
     monkeypatch.setattr("aligner.formats.streams.reading.MAX_DOCUMENT_BYTES", 10_000)
     with pytest.raises(LimitError):
         read([" " * 20_000, text("Words")])
+
+
+def test_drawn_rules_part_cells_that_nearly_touch(read):
+    rules = [f"{x} 712 m {x} 664 l S" for x in (58, 92, 300)]
+    rules += [f"58 {y} 242 0.5 re f" for y in (712, 696, 680, 664)]
+    rows = [("Valve", "Lets water in"), ("Motor", "Turns the shaft"), ("Cover", "Keeps dust out")]
+    cells = [text(row[n], x, 700 - 16 * y) for y, row in enumerate(rows) for n, x in enumerate((60, 94))]
+    assert read([*rules, *cells]) == [cell for row in rows for cell in row]
+
+
+def test_footnotes_whose_numbers_stand_apart_are_no_table(read):
+    body = [
+        text("The wall is old", y=730),
+        text("1", 150, 734, 6),
+        text("It is low", y=715),
+        text("2", 114, 719, 6),
+    ]
+    notes = [
+        text("1", 60, 200, 8),
+        text("Of stone.", 80, 200, 8),
+        text("2", 60, 190, 8),
+        text("A metre.", 80, 190, 8),
+    ]
+    *prose, first, second = read([*body, *wrapped(HARBOUR, y=680), *notes])
+    assert (first, second) == ("Of stone.", "A metre.") and not set("12¹²") & set("".join(prose))
+
+
+def test_what_a_browser_prints_around_an_only_page_goes(read):
+    head = [text("1/2/27, 3:26 PM", 24, 778, 8), text("Harbour", 300, 778, 8)]
+    foot = [text("https://example.org/a", 24, 18, 8), text("1/1", 550, 18, 8)]
+    assert read([*head, *wrapped(HARBOUR), *foot]) == [HARBOUR]

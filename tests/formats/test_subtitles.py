@@ -3,6 +3,7 @@ import random
 import pysubs2
 import pytest
 
+from aligner.alignment.document import Document
 from aligner.errors import InputError
 from aligner.formats import open_document, read_lines
 from aligner.formats.documents.subtitles.dialogue import sentences_of
@@ -71,6 +72,14 @@ def test_only_dialogue_is_read(save, name, text):
             ["I went to see Mr.", "Hill. He was...", "...not there."],
             ["I went to see Mr. Hill.", "He was not there."],
         ),
+        (["If a < b and c > d, use List<T>."], ["If a < b and c > d, use List<T>."]),
+        (
+            ["Text processing\n(NLP) is fun. Press [Enter]."],
+            ["Text processing (NLP) is fun.", "Press [Enter]."],
+        ),
+        (["点击【确定】按钮", "【音乐】", "使用 [MASK] 词元"], ["点击【确定】按钮", "使用 [MASK] 词元"]),
+        (["WARNING: Hot.", "A: yes\nB: No."], ["WARNING: Hot.", "A: yes", "B: No."]),
+        (["下雨了", "我不知道", "你去问他", "走吧。"], ["下雨了", "我不知道", "你去问他", "走吧。"]),
         (["But I--", "Go home."], ["But I--", "Go home."]),
         (["TEN YEARS LATER", "Good morning."], ["TEN YEARS LATER", "Good morning."]),
         (["-5 degrees? Yes."], ["-5 degrees?", "Yes."]),
@@ -87,6 +96,11 @@ def test_a_translation_with_the_same_times_shows_an_unmarked_end():
         Subtitles(srt(*cues)).blocks for cues in (["下雨了", "我们", "回家。"], ["Rain.", "We", "go."])
     )
     assert [block.text for block in sentences_of(chinese, "zh", english)] == ["下雨了", "我们回家。"]
+
+
+def test_in_one_link_a_chinese_cue_does_not_run_into_the_next():
+    document = Document.of("source", Subtitles(srt("你不去", "我去！", "走吧")), "zh")
+    assert document.text(range(3)) == "你不去 我去！走吧"
 
 
 def test_sentences_share_their_cues_time():

@@ -147,3 +147,10 @@ def test_the_extension_of_a_translation():
         ".srt",
         ".txt",
     ]
+
+
+def test_a_translation_declares_its_language(translated):
+    page = '<html lang="{0}"><p lang={0}>{1}<q lang="fr">oui</q>'
+    assert translated("a.html", page.format("zh-CN", "门")).decode() == page.format("zh-Hant", "門")
+    run = docx.Document(io.BytesIO(translated("a.docx", word_file([("开门", True)])))).paragraphs[0].runs[0]
+    assert run.bold and run.element.xpath("w:rPr/w:lang/@w:eastAsia") == ["zh-TW"]

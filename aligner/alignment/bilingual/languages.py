@@ -12,7 +12,7 @@ from aligner.text.measures import text_length
 
 Pair = tuple[str, str]
 
-SURE = 6.0  # log-odds
+CONVINCING, SURE = 2.0, 6.0  # log-odds
 _LEAST_SHARE = 0.2  # of the text, for the lesser language
 _SAMPLE_SIZE = 80
 _LONGEST_SAMPLE = 300

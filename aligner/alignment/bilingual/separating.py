@@ -8,13 +8,12 @@ from dataclasses import replace
 from itertools import groupby, pairwise
 from typing import NamedTuple
 
-from aligner.alignment.bilingual.languages import SURE, Pair, log_odds, script_of_line
-from aligner.formats.documents.blocks import Block, Code, Content
+from aligner.alignment.bilingual.languages import CONVINCING, SURE, Pair, log_odds, script_of_line
+from aligner.formats.documents.blocks import Block, Code, Content, as_lines, joined, seen, units_of
 from aligner.text.languages.codes import script_group
 from aligner.text.languages.scripts import LATIN, is_all_latin
 from aligner.text.measures import ends_sentence, text_length
 
-_CONVINCING = 2.0  # log-odds
 _GAP = re.compile(r"\s+(?:[/|｜]\s*)?|[/|｜]\s*|(?<=[。！？])(?![”’」』）])|(?<=[.!?])(?=[^\x00-\u3000])")
 _MOST_UNEVEN = 3  # a translation's length, to its original's
 _LONGEST_MIXED_LINE = 3000
@@ -33,7 +32,7 @@ def lines_of(blocks: Sequence[Block], *, halved: bool = False) -> list[Line]:
         for number, block in enumerate(blocks)
         for line in _cut(block.content, [found.span() for found in re.finditer("\n", block.text)])
         for part in (_halves(line, block, blocks[max(number - 1, 0) : number + 2]) if halved else [line])
-        if (text := Block(part).text.strip())
+        if (text := seen(part).strip())
     ]
 
 
@@ -43,18 +42,16 @@ def separated(blocks: Sequence[Block], lines: Sequence[Line], langs: Pair) -> tu
     places = _places(blocks, lines)
     by_place: defaultdict[Hashable, Counter[bool]] = defaultdict(Counter)
     for place, each in zip(places, odds, strict=True):
-        if place is not None and abs(each) >= _CONVINCING:
+        if place is not None and abs(each) >= CONVINCING:
             by_place[place][each > 0] += 1
     evidence = [each + _lean(by_place[place]) for each, place in zip(odds, places, strict=True)]
     sure = [
-        (one > 0) == (other > 0) for one, other in pairwise(odds) if min(abs(one), abs(other)) >= _CONVINCING
+        (one > 0) == (other > 0) for one, other in pairwise(odds) if min(abs(one), abs(other)) >= CONVINCING
     ]
     sides: tuple[list[Block], list[Block]] = [], []
     chosen = zip(_likeliest_sides(evidence, _lean(Counter(sure))), lines, strict=True)
     for (side, number), group in groupby(chosen, lambda each: (each[0], each[1].block)):
-        block = replace(
-            blocks[number], content=tuple(part for _, line in group for part in ("\n", *line.content))[1:]
-        )
+        block = replace(blocks[number], content=as_lines(line.content for _, line in group))
         if not block.cell or any(map(str.isalpha, block.text)):  # a column may only number the rows
             sides[side].append(block)
     return sides
@@ -96,7 +93,7 @@ def _likeliest_sides(evidence: Sequence[float], staying: float) -> list[int]:
 
 
 def _halves(line: Content, block: Block, around: Sequence[Block]) -> list[Content]:
-    text = Block(line).text
+    text = seen(line)
     if is_all_latin(text) or len(text) > _LONGEST_MIXED_LINE:
         return [line]
     foreign = [index for index, char in enumerate(text) if char.isalpha() and not is_all_latin(char)]
@@ -114,16 +111,11 @@ def _halves(line: Content, block: Block, around: Sequence[Block]) -> list[Conten
         is_title = not ends_sentence(text) and (block.kind != "cue" or text[start:end].strip())
         is_closed = ends_sentence(left) and ends_sentence(right)
         is_mixed = (script_of_line(left) == LATIN) != (script_of_line(right) == LATIN)
+        is_even = max(lengths) <= _MOST_UNEVEN * min(lengths)
         # A name that the original beside it has too is no translation.
-        is_name = (
-            sum(each.text.count(min(left, right, key=lambda half: not is_all_latin(half))) for each in around)
-            > 1
-        )
-        if (
-            (is_closed or (is_title and not is_name))
-            and is_mixed
-            and max(lengths) <= _MOST_UNEVEN * min(lengths)
-        ):
+        latin = left if is_all_latin(left) or not is_all_latin(right) else right
+        is_name = sum(each.text.count(latin) for each in around) > 1
+        if is_mixed and is_even and (is_closed or (is_title and not is_name)):
             return list(_cut(line, [(start, end)]))
     return [line]
 
@@ -133,14 +125,11 @@ def _cut(content: Content, gaps: Sequence[tuple[int, int]]) -> Iterator[Content]
     if not gaps:
         yield content
         return
-    units = [unit for part in content for unit in (part if isinstance(part, str) else [part])]
     parts: list[list[str | Code]] = [[] for _ in range(len(gaps) + 1)]
     position = number = 0
-    for unit in units:
+    for unit in units_of(content):
         number += number < len(gaps) and position >= gaps[number][1]
         if isinstance(unit, Code) or number == len(gaps) or position < gaps[number][0]:
             parts[number].append(unit)
         position += len(unit.text) if isinstance(unit, Code) else 1
-    for part in parts:
-        runs = groupby(part, lambda unit: isinstance(unit, str))
-        yield tuple(each for is_text, run in runs for each in (["".join(map(str, run))] if is_text else run))
+    yield from map(joined, parts)

@@ -4,11 +4,13 @@ from abc import ABC, abstractmethod
 from collections.abc import Iterable, Mapping, Sequence
 from dataclasses import dataclass
 from itertools import groupby
+from operator import itemgetter
 from typing import Literal, TypeVar
 
 from aligner.text.repair import repair
 
 Kind = Literal["heading", "paragraph", "item", "cell", "cue", "note"]
+_SHIELD, _UNSHIELD = str.maketrans("[-*", "\ufdd5\ufdd6\ufdd7"), str.maketrans("\ufdd5\ufdd6\ufdd7", "[-*")
 
 
 @dataclass(frozen=True, slots=True)
@@ -19,6 +21,7 @@ class Code:
     depth: int = 0  # 1 opens a pair of codes, and -1 closes one
     text: str = ""  # what a reader sees of it, such as a piece of program code; it is never translated
     link: str | None = None  # the address that it leads to
+    is_verbatim: bool = False  # program code, in which nothing is a bullet or a note's marker
 
 
 Content = tuple[str | Code, ...]
@@ -41,7 +44,15 @@ class Block:
     @property
     def repaired(self) -> str:
         """The label and the text, as one clean line to split into sentences. It may be empty."""
-        return f"{self.label} {text}".lstrip() if (text := repair(self.text)) else ""
+        text = repair("".join(map(_shielded, self.content))).translate(_UNSHIELD)
+        return f"{self.label} {text}".lstrip() if text else ""
+
+
+def _shielded(part: str | Code) -> str:
+    """Noncharacters stand in for the marks that repair would remove from program code."""
+    if isinstance(part, str):
+        return part
+    return part.text.translate(_SHIELD) if part.is_verbatim else part.text
 
 
 @dataclass(slots=True)
@@ -71,14 +82,17 @@ class ParsedDocument(ABC):
         return self.blocks
 
     @abstractmethod
-    def rewritten(self, contents: Mapping[int, Content]) -> bytes:
-        """The file, with new content for the `translatable` blocks of these numbers. Each keeps its codes."""
+    def rewritten(self, contents: Mapping[int, Content], lang: str | None = None) -> bytes:
+        """The file, with new content for the `translatable` blocks of these numbers. Each keeps its codes.
+
+        Where the format declares its language, `lang` takes the old one's place.
+        """
 
 
 def spliced(source: str, changes: Iterable[tuple[int, int, str]]) -> str:
-    """The source, with new text from each start to its end."""
+    """The source, with new text from each start to its end. Insertions at one place keep their order."""
     parts, position = [], 0
-    for start, end, text in sorted(changes):
+    for start, end, text in sorted(changes, key=itemgetter(0, 1)):
         parts += [source[position:start], text]
         position = end
     return "".join([*parts, source[position:]])
@@ -87,6 +101,15 @@ def spliced(source: str, changes: Iterable[tuple[int, int, str]]) -> str:
 def seen(parts: Iterable[str | Code]) -> str:
     """The text as a reader sees it."""
     return "".join(part if isinstance(part, str) else part.text for part in parts)
+
+
+def units_of(content: Content) -> list[str | Code]:
+    """Its single characters and its codes."""
+    return [unit for part in content for unit in (part if isinstance(part, str) else [part])]
+
+
+def as_lines(lines: Iterable[Content]) -> Content:
+    return tuple(part for line in lines for part in ("\n", *line))[1:]
 
 
 def joined(parts: Iterable[str | AnyCode]) -> tuple[str | AnyCode, ...]:

@@ -29,9 +29,9 @@ class SourceDocument(ParsedDocument):
     def translatable(self) -> list[Block]:
         return [passage.block for passage in self._passages]
 
-    def rewritten(self, contents: Mapping[int, Content]) -> bytes:
-        return self.rewritten_text(contents).encode()
+    def rewritten(self, contents: Mapping[int, Content], lang: str | None = None) -> bytes:
+        return self.rewritten_text(contents, lang).encode()
 
-    def rewritten_text(self, contents: Mapping[int, Content]) -> str:
+    def rewritten_text(self, contents: Mapping[int, Content], lang: str | None = None) -> str:
         changed = ((self._passages[number], content) for number, content in contents.items())
         return spliced(self.text, [(each.start, each.end, each.write(content)) for each, content in changed])

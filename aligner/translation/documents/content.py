@@ -38,7 +38,9 @@ def translate_html(text: str | list[str], **options: Unpack[TranslateOptions]) -
     """As `translate`, for pages or pieces of them. Inline tags move with their words."""
     pages = [Html(each) for each in ([text] if isinstance(text, str) else text)]
     changes, result = translate_documents(pages, **options)
-    filled = [page.rewritten_text(own) for page, own in zip(pages, changes, strict=True)]
+    filled = [
+        page.rewritten_text(own, options["target_lang"]) for page, own in zip(pages, changes, strict=True)
+    ]
     return replace(result, translation=filled[0] if isinstance(text, str) else filled)
 
 

@@ -6,7 +6,7 @@ from itertools import chain, pairwise
 
 import regex
 
-from aligner.formats.documents.blocks import Code, Content, joined, seen, spliced
+from aligner.formats.documents.blocks import Code, Content, joined, seen, spliced, units_of
 from aligner.text.measures import UNSPACED
 from aligner.translation.protection.placing import marked_phrases, with_codes
 from aligner.translation.protection.spans import MARK, as_string, code_of, restored
@@ -62,7 +62,7 @@ class Piece:
         targets = _spans(translation, [segment.translation for segment in segments])
         if not sources or not targets:
             return [(self._coded, (0, len(translation)))]
-        marks: list[list[tuple[int, str]]] = [[] for _ in sources]
+        marks: list[list[tuple[int, int, str]]] = [[] for _ in sources]
         number = hidden = 0
         for mark in MARK.finditer(self._coded):
             position, hidden = mark.start() - hidden, hidden + len(mark[0])
@@ -71,8 +71,9 @@ class Piece:
             while number + 1 < len(sources) and position + opens > sources[number + 1][0]:
                 number += 1
             start, end = sources[number]
-            marks[number].append((min(max(position, start), end) - start, mark[0]))
-        coded = (_with_marks(self.text[slice(*span)], own) for span, own in zip(sources, marks, strict=True))
+            place = min(max(position, start), end) - start
+            marks[number].append((place, place, mark[0]))
+        coded = (spliced(self.text[slice(*span)], own) for span, own in zip(sources, marks, strict=True))
         return list(zip(coded, targets, strict=True))
 
 
@@ -80,9 +81,7 @@ class Cut:
     """A content's pieces to translate. The gaps around them stay."""
 
     def __init__(self, content: Content) -> None:
-        units: list[Unit] = []
-        for part in content:
-            units += part if isinstance(part, str) else [part]
+        units = units_of(content)
         has_codes = not all(isinstance(part, str) for part in content)
         self._units = _with_formulas(_with_whole_words(units)) if has_codes else units
         self._shape = _shape(self._units)
@@ -136,12 +135,6 @@ def _spans(text: str, parts: Sequence[str]) -> list[tuple[int, int]]:
             return []
         spans.append((start, end := start + len(part)))
     return spans
-
-
-def _with_marks(text: str, marks: list[tuple[int, str]]) -> str:
-    cuts = [0, *(position for position, _ in marks), len(text)]
-    raws = [*(raw for _, raw in marks), ""]
-    return "".join(text[start:end] + raw for (start, end), raw in zip(pairwise(cuts), raws, strict=True))
 
 
 def _shape(units: Sequence[Unit]) -> str:

@@ -75,7 +75,7 @@ def translated_extension(path: StrPath) -> str:
 def _in_own_format(file: DocumentFile, options: TranslateOptions) -> tuple[bytes, Translation]:
     document = file.parse()
     (changes,), result = translate_documents([document], **options)
-    return BOM_UTF8 * file.has_byte_order_mark + document.rewritten(changes), result
+    return BOM_UTF8 * file.has_byte_order_mark + document.rewritten(changes, options["target_lang"]), result
 
 
 def _as_text(file: DocumentFile, lines: bool, options: TranslateOptions) -> tuple[bytes, Translation]:

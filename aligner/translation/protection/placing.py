@@ -6,6 +6,8 @@ copies words and does not translate them.
 
 from collections.abc import Mapping
 from dataclasses import dataclass, field
+from functools import cached_property
+from operator import itemgetter
 
 import regex
 from rapidfuzz.fuzz import partial_ratio_alignment
@@ -21,6 +23,7 @@ _WORD = regex.compile(rf"(?V1)[{UNSPACED}]|[[\w\p{{S}}]--[{UNSPACED}]]+")
 _LAST_WORD = regex.compile(rf"(?rV1)(?:[{UNSPACED}]{{1,3}}|[\w--[{UNSPACED}]]+)[,;:，；：]?")
 _PAUSE = regex.compile(r"\s*(?:[,:;](?!\d)|[，：；()（）“”„«»「」\"]|\s[-–—]\s)\s*")
 _PUNCTUATION = regex.compile(r"\p{P}*")
+_CLOSING, _EMPTY, _OPENING = range(3)  # the order of codes at one position
 _LEAST_LIKENESS = 70
 _LONGEST_GLOSSED = 100  # characters; proportion places a longer phrase well enough
 
@@ -98,7 +101,7 @@ class _Placing:
     target: str
     glosses: Mapping[str, str]
     _seen: list[tuple[int, int, str]] = field(default_factory=list)
-    _marks: list[tuple[int, int, int, str]] = field(default_factory=list)  # each sorts to its place
+    _marks: list[tuple[int, int, str]] = field(default_factory=list)  # position, rank and raw form
 
     def place_seen(self, codes: list[tuple[int, Code]], kept: Mapping[Code, int]) -> None:
         """Codes that a reader sees replace their own text. Where that is lacking, they come last."""
@@ -123,30 +126,27 @@ class _Placing:
             last = last if marked.closing else end
             free = _taken(free, first, last)
             if marked.opening:
-                self._add(first, 1 if first == last else 2, marked.opening)
+                self._add(first, _EMPTY if first == last else _OPENING, marked.opening)
             self.place(marked.inner, first, last)
             if marked.closing:
-                self._add(last, 1 if first == last else 0, marked.closing)
+                self._add(last, _EMPTY if first == last else _CLOSING, marked.closing)
 
     def _add(self, position: int, rank: int, code: Code) -> None:
         for start, end, _ in self._seen:
             if start < position < end:
-                position = start if rank == 2 else end
-        self._marks.append((position, rank, len(self._marks), code.raw))
+                position = start if rank == _OPENING else end
+        self._marks.append((position, rank, code.raw))
 
     def result(self) -> str:
-        marks: dict[int, str] = {}
-        for position, *_, raw in sorted(self._marks):
-            marks[position] = marks.get(position, "") + raw
-        return spliced(self.target, [*self._seen, *((place, place, raw) for place, raw in marks.items())])
+        marks = ((position, position, raw) for position, _, raw in sorted(self._marks, key=itemgetter(0, 1)))
+        return spliced(self.target, [*self._seen, *marks])
 
     def _stretch(self, marked: _Marked, free: str) -> Stretch:
         """Between the same punctuation, else at the same words or their gloss, else by proportion."""
         phrase = self.source[marked.start : marked.end].strip()
         gloss = self.glosses.get(phrase, "").strip(f" -{SENTENCE_ENDS}")
-        if (clauses := self._same_clauses(marked)) and _TAKEN not in free.ljust(clauses[1], _TAKEN)[
-            slice(*clauses)
-        ]:
+        clauses = self._same_clauses(marked)
+        if clauses and clauses[1] <= len(free) and _TAKEN not in free[slice(*clauses)]:
             return clauses
         start, end = (
             self._verbatim(gloss, free, marked.start)
@@ -159,15 +159,19 @@ class _Placing:
         return start, end
 
     def _same_clauses(self, marked: _Marked) -> Stretch | None:
-        """Where the codes stand at the text's ends, or at pauses of which both texts have as many."""
+        places = self._matching_places
+        start, end = places.get(marked.end if marked.is_mark else marked.start), places.get(marked.end)
+        return None if start is None or end is None or start > end else (start, end)
+
+    @cached_property
+    def _matching_places(self) -> dict[int, int]:
+        """The target's place for the source's: at their ends, and at pauses of which both have as many."""
         ours, theirs = list(_PAUSE.finditer(self.source)), list(_PAUSE.finditer(self.target))
         places = {len(self.source.rstrip(SENTENCE_ENDS)): len(self.target.rstrip(SENTENCE_ENDS))}
         for our, their in zip(ours, theirs, strict=True) if len(ours) == len(theirs) else ():
             places[our.start() + len(our[0].rstrip())] = their.start() + len(their[0].rstrip())
             places |= {our.start(): their.start(), our.end(): their.end()}
-        places |= {0: 0, len(self.source): len(self.target)}
-        start, end = places.get(marked.end if marked.is_mark else marked.start), places.get(marked.end)
-        return None if start is None or end is None or start > end else (start, end)
+        return places | {0: 0, len(self.source): len(self.target)}
 
     def _verbatim(self, phrase: str, free: str, position: int) -> Stretch | None:
         """The occurrence that is nearest to where the source has it."""

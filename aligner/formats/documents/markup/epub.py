@@ -1,6 +1,7 @@
 """An e-book: its pages in reading order, and its tables of contents."""
 
 import posixpath
+import re
 from collections.abc import Iterator, Mapping
 from dataclasses import replace
 from urllib.parse import unquote
@@ -8,18 +9,20 @@ from urllib.parse import unquote
 from aligner.errors import InputError
 from aligner.formats.documents.blocks import Block, Content, ParsedDocument
 from aligner.formats.documents.markup.html import Html
+from aligner.formats.documents.markup.tags import shifting_classes
 from aligner.formats.streams.archive import Archive
 from aligner.formats.streams.reading import decode
-from aligner.formats.streams.xml import Element
+from aligner.formats.streams.xml import Element, language_tag
 
 _ENCRYPTION = "META-INF/encryption.xml"
+_LANGUAGE = re.compile(rb"(<dc:language\b[^<>]*>)[^<]+")
 
 
 class Epub(ParsedDocument):
     def __init__(self, data: bytes) -> None:
         self._archive = archive = Archive(data)
         package_name = next(archive.parse("META-INF/container.xml").iter("{*}rootfile")).get("full-path", "")
-        package = archive.parse(package_name)
+        self._package, package = package_name, archive.parse(package_name)
 
         def name_of(item: Element) -> str:
             folder = posixpath.dirname(package_name)
@@ -32,19 +35,24 @@ class Epub(ParsedDocument):
         names = dict.fromkeys([*spine, *(name for name in others if name in archive.names)])
         if not _encrypted(archive).isdisjoint(names):
             raise InputError("the book is protected by DRM, so its text cannot be read")
-        self._pages = {name: Html(decode(archive.read(name), None, name)) for name in names}
+        sheets = (archive.read(name) for name in sorted(archive.names) if name.endswith(".css"))
+        classes = shifting_classes(b"".join(sheets).decode(errors="replace"))
+        self._pages = {name: Html(decode(archive.read(name), None, name), classes) for name in names}
         self.blocks = list(_in_one_book([self._pages[name] for name in dict.fromkeys(spine)]))
 
     @property
     def translatable(self) -> list[Block]:
         return [block for page in self._pages.values() for block in page.translatable]
 
-    def rewritten(self, contents: Mapping[int, Content]) -> bytes:
+    def rewritten(self, contents: Mapping[int, Content], lang: str | None = None) -> bytes:
         parts, first = {}, 0
         for name, page in self._pages.items():
             numbers = range(first, first := first + len(page.translatable))
             if own := {number - numbers.start: contents[number] for number in numbers if number in contents}:
-                parts[name] = page.rewritten(own)
+                parts[name] = page.rewritten(own, lang)
+        if lang and parts:
+            declaration = rb"\g<1>" + language_tag(lang).encode()
+            parts[self._package] = _LANGUAGE.sub(declaration, self._archive.read(self._package), count=1)
         return self._archive.rewritten(parts)
 
 

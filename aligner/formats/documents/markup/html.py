@@ -7,9 +7,10 @@ from collections.abc import Iterator, Mapping
 from dataclasses import dataclass, field, replace
 from itertools import count
 
-from aligner.formats.documents.blocks import Block, Code, Content, Grid, Kind, joined, seen
-from aligner.formats.documents.markup.tags import Tag, tags
+from aligner.formats.documents.blocks import Block, Code, Content, Grid, Kind, joined, spliced
+from aligner.formats.documents.markup.tags import Tag, shifting_classes, tags
 from aligner.formats.documents.source import Passage, SourceDocument
+from aligner.formats.streams.xml import language_tag
 from aligner.text.glyphs import lowered, raised
 
 WHOLE_ELEMENTS = ("code", "kbd", "samp", "sub", "sup", "tt", "var")  # with their content, they are one code
@@ -19,7 +20,11 @@ _PARAGRAPH_IN_PRE = re.compile(r"(?:[^\n]|\n(?![ \t\r]*\n))+")
 _DECLARED_ENCODING = re.compile(
     r"""(?i)(<(?:meta|\?xml)\b[^<>]{0,200}?(?:charset|encoding)\s*=\s*["']?)(?!utf-8)[\w-]+"""
 )
+_DECLARED_LANGUAGE = re.compile(r"""(?i)\s(?:xml:)?lang\s*=\s*["']?(?P<tag>(?P<base>[a-z]+)[\w-]*)""")
 _PROGRAM = re.compile("highlight|code|lang|source|brush|literal")
+_AROUND_LISTINGS = ("div", "figure", "pre", "table", "td")
+# What stands between the parts of these formulas, so that neither 10⁶ nor ½ reads as another number.
+_OPERATORS = {"msup": "^", "mfrac": "/", "msub": "_"}
 # The open elements that a new one closes.
 _CLOSES = {
     "li": ("li",), "dt": ("dt", "dd"), "dd": ("dt", "dd"), "td": ("td", "th"), "th": ("td", "th"),
@@ -28,17 +33,34 @@ _CLOSES = {
 
 
 class Html(SourceDocument):
-    def __init__(self, text: str) -> None:
-        super().__init__(text, passages(text, count()))
+    def __init__(self, text: str, linked_classes: Mapping[str, str] | None = None) -> None:
+        super().__init__(text, passages(text, count(), {**(linked_classes or {}), **shifting_classes(text)}))
 
-    def rewritten(self, contents: Mapping[int, Content]) -> bytes:
+    def rewritten(self, contents: Mapping[int, Content], lang: str | None = None) -> bytes:
         """As UTF-8, which the page then declares in place of its old encoding."""
-        return _DECLARED_ENCODING.sub(r"\1utf-8", self.rewritten_text(contents)).encode()
+        return _DECLARED_ENCODING.sub(r"\1utf-8", self.rewritten_text(contents, lang)).encode()
+
+    def rewritten_text(self, contents: Mapping[int, Content], lang: str | None = None) -> str:
+        text = super().rewritten_text(contents)
+        return _in_language(text, lang) if lang and contents else text
 
 
-def passages(source: str, table_numbers: Iterator[int]) -> list[Passage]:
+def _in_language(page: str, lang: str) -> str:
+    """In place of the language of its root. A quotation in a third language keeps its own."""
+    declared = [
+        (tag, found) for tag in tags(page) if tag.attributes for found in _DECLARED_LANGUAGE.finditer(tag.raw)
+    ]
+    old = next((found["base"] for tag, found in declared if tag.name in ("html", "body", "ncx")), None)
+    new = language_tag(lang)
+    spans = ((tag.start, *found.span("tag")) for tag, found in declared if found["base"] == old)
+    return spliced(page, [(offset + start, offset + end, new) for offset, start, end in spans])
+
+
+def passages(
+    source: str, table_numbers: Iterator[int], classes: Mapping[str, str] | None = None
+) -> list[Passage]:
     reader, position = _Reader(source, table_numbers), 0
-    for tag in tags(source):
+    for tag in tags(source, classes):
         reader.take_text(position, tag.start)
         reader.take_tag(tag)
         position = tag.end
@@ -77,11 +99,17 @@ class _Whole:
     text: list[str] = field(default_factory=list)
     is_note_marker: bool = False
 
+    def end_part(self, name: str, parent: str) -> None:
+        """An operator follows each part of a formula but its last."""
+        while name in _OPERATORS and self.text and self.text[-1].strip() in ("", _OPERATORS[name]):
+            self.text.pop()
+        self.text.append(_OPERATORS.get(parent, ""))
+
     def code(self, source: str, end: int) -> Code:
         text = "" if self.is_note_marker else "".join(self.text)
-        if self.tag.name in ("sup", "sub"):
-            text = raised(text) if self.tag.name == "sup" else lowered(text)
-        return Code(source[self.tag.start : end], text=text, link=self.tag.code.link)
+        if self.tag.shift:
+            text = raised(text) if self.tag.shift == "sup" else lowered(text)
+        return Code(source[self.tag.start : end], 0, text, self.tag.code.link, self.tag.is_kept)
 
 
 class _Reader:
@@ -134,6 +162,8 @@ class _Reader:
 
     def _is_inline(self, tag: Tag) -> bool:
         """An element that HTML does not know is inline where it stands in the middle of a text."""
+        if tag.name == "a" and self._open[-1].name == "nav":
+            return False  # only a style sheet parts a menu's links
         if tag.is_inline or (self._whole and self._whole.tag.name in ("svg", "math")):
             return True
         return not tag.is_block and bool(self._owner or self._whole)
@@ -144,12 +174,12 @@ class _Reader:
     def _enter(self, tag: Tag, is_inline: bool) -> None:
         outer = self._open[-1]
         if self._whole:
-            self._whole.is_note_marker |= self._whole.tag.name == "sup" and "#" in (tag.code.link or "")
-        elif is_inline and not outer.is_preformatted and _is_one_code(tag):
+            self._whole.is_note_marker |= self._whole.tag.shift == "sup" and "#" in (tag.code.link or "")
+        elif is_inline and not outer.is_preformatted and (tag.is_kept or tag.is_unseen or tag.shift):
             self._whole = _Whole(
-                tag, len(self._open), is_note_marker=tag.name == "sup" and self._opens_link()
+                tag, len(self._open), is_note_marker=tag.shift == "sup" and self._opens_link()
             )
-        is_program = outer.is_program or (not is_inline and bool(_PROGRAM.search(tag.roles)))
+        is_program = outer.is_program or (tag.name in _AROUND_LISTINGS and bool(_PROGRAM.search(tag.roles)))
         is_preformatted = outer.is_preformatted or tag.name == "pre"
         is_listing = is_preformatted and (is_program or tag.name == "code")
         element = replace(
@@ -191,7 +221,10 @@ class _Reader:
         return outer
 
     def _close(self, position: int) -> None:
-        self._open_names[self._open.pop().name] -= 1
+        closed = self._open.pop()
+        self._open_names[closed.name] -= 1
+        if self._whole and closed.is_seen:
+            self._whole.end_part(closed.name, self._open[-1].name)
         if self._whole and self._whole.depth == len(self._open):
             self._end_whole(position)
 
@@ -210,10 +243,6 @@ class _Reader:
         self._parts, self._start, self._owner = [], position, None
 
 
-def _is_one_code(tag: Tag) -> bool:
-    return tag.is_kept or tag.is_unseen or tag.name in ("sup", "sub")
-
-
 def _stripped(content: Content) -> Content:
     parts = list(content)
     if isinstance(parts[0], str):
@@ -229,7 +258,6 @@ def inline_code(source: str) -> Code:
     if first is None:
         return Code(source)
     if first.end < len(source) and first.name in WHOLE_ELEMENTS:
-        return Code(
-            source, text=seen(part for each in passages(source, count()) for part in each.block.content)
-        )
+        text = "".join(each.block.text for each in passages(source, count()))
+        return Code(source, text=text, is_verbatim=first.is_kept)
     return Code(source, text="\n") if first.is_block else replace(first.code, raw=source)

@@ -10,11 +10,12 @@ from markdown_it.token import Token
 
 from aligner.formats.documents.blocks import Block, Code, Content, Grid, Kind, joined
 from aligner.formats.documents.markup import html
-from aligner.formats.documents.markup.markdown_syntax import parser
+from aligner.formats.documents.markup.markdown_syntax import parser, with_plain_boxes
 from aligner.formats.documents.source import Passage, SourceDocument
 
 _LINE_END = re.compile(r"\r\n?|\n")
 _CHECKBOX = re.compile(r"^\[[ xX]\]\s+")
+_ALERT_WITH_TITLE = re.compile(r"^\[!\w+\][+-]? +")
 _QUOTE_MARKS = re.compile(r"(?m)^[ >]*>")
 _EMPHASIS = ("*", "**", "_", "__", "~~")
 _SPECIAL = re.compile(r"[\\`*\[\]{}<$]|(?<![^\W_])_|_(?![^\W_])|~(?=~)|&(?=#?\w+;)")
@@ -45,7 +46,7 @@ class _Reader:
 
     def passages(self) -> Iterator[Passage]:
         places, table_numbers, grid = [Block(())], count(), Grid(0)
-        for token in self._parser.parse(self._source, self._definitions):
+        for token in self._parser.parse(with_plain_boxes(self._source), self._definitions):
             if token.type == "table_open":
                 grid = Grid(next(table_numbers))
             if token.nesting > 0:
@@ -68,7 +69,7 @@ class _Reader:
             yield replace(passage, start=start + passage.start, end=start + passage.end)
 
     def _inline(self, text: str, first_line: int, place: Block) -> Iterator[Passage]:
-        text = _CHECKBOX.sub("", text) if place.kind == "item" else text
+        text = _CHECKBOX.sub("", text) if place.kind == "item" else _ALERT_WITH_TITLE.sub("", text)
         lines = (text.replace("|", r"\|") if place.cell else text).split("\n")
         spans = [self._find(line.strip(), number, place) for number, line in enumerate(lines, first_line)]
         line_break = self._source[spans[0][1] : spans[1][0]].lstrip(" \t") if spans[1:] else "\n"
@@ -126,7 +127,7 @@ def _parts(tokens: list[Token]) -> Iterator[str | Code]:
             case "code":
                 yield token.meta["code"]
             case "code_inline":
-                yield Code(raw, text=token.content)
+                yield Code(raw, text=token.content, is_verbatim=True)
             case "math_inline" | "math_inline_double":
                 yield Code(raw, text=raw)
             case "html_inline":
@@ -168,8 +169,7 @@ class _Writer:
 def _without_empty_emphasis(content: Content) -> list[str | Code]:
     parts: list[str | Code] = []
     for part in content:
-        is_closing = isinstance(part, Code) and part.raw in _EMPHASIS and part.depth < 0
-        if is_closing and isinstance(part, Code) and parts[-1:] == [replace(part, depth=1)]:
+        if any(parts[-1:] == [Code(mark, 1)] and part == Code(mark, -1) for mark in _EMPHASIS):
             parts.pop()
         else:
             parts.append(part)

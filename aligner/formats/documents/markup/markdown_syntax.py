@@ -8,6 +8,7 @@ from markdown_it import MarkdownIt, rules_inline
 from markdown_it.rules_block import StateBlock
 from markdown_it.rules_inline import StateInline
 from mdit_py_plugins.admon import admon_plugin
+from mdit_py_plugins.deflist import deflist_plugin
 from mdit_py_plugins.dollarmath import dollarmath_plugin
 from mdit_py_plugins.footnote import footnote_plugin
 from mdit_py_plugins.front_matter import front_matter_plugin
@@ -39,6 +40,8 @@ _LINES = [
     r"\[!\w+\]",  # GitHub's alerts
     r"\[\[?_?TOC_?\]\]?",
     r":::.*",  # containers
+    r"-+8<-+.*|\*\[[^\]\n]+\]:.*",  # MkDocs's snippets and abbreviations
+    r"""import (?:\w+|\{[^{}]*\}) from ["'][@./][^\n"']*["'];?""",  # Docusaurus takes these in any Markdown
     rf"(?>{_TEMPLATE_TAG})",
     r"\{[#:/@].*\}",  # Svelte's blocks
     r"\A\+\+\+\n(?s:.*?)\n\+\+\+",  # front matter in TOML
@@ -54,12 +57,28 @@ _MDX_LINES = [
 ]
 _WHOLE_ELEMENT = "|".join(_between(rf"<{name}\b", f"</{name}>") for name in WHOLE_ELEMENTS)
 _INLINE = regex.compile(
-    rf"(?P<html>{_WHOLE_ELEMENT}|</?[A-Za-z]{_AFTER_NAME})|{_TEMPLATE_TAG}"
+    r"(?P<shown>(?<=[A-Za-z])<[A-Z]\w*>(?![^<]*</))"  # List<String>
+    rf"|(?P<html>{_WHOLE_ELEMENT}|</?[A-Za-z]{_AFTER_NAME})|{_TEMPLATE_TAG}"
+    r"|(?<![\w:]):[a-z][a-z\d_-]++:(?![\w`])"  # an emoji's name
     r"|\{ ?(?:[#.][\w-]|: )[^{}]*\}"  # an anchor, or attributes
     r"|(?P<anchor>(?<!^)\[\[[^\[\]]+\]\]$)"
     rf"|(?P<shown>{_BRACES}|" + _between(r"\\\\\(", r"\\\\\)") + ")"  # an expression, or a formula
 )
+# Other ways to write a box with a title, and how the plugin that reads MkDocs's boxes would have them.
+_BOX_KIND = "note|tip|info|warning|caution|danger|important|details"
+_BOX_OPENINGS = regex.compile(
+    r"(?m)^(?P<indent>[ \t]*+)(?:"
+    r'===[+!]? +"(?P<title>.*)"'
+    rf"|:::+ ?(?:{_BOX_KIND})(?:\[(?P<title>.*)\]| +(?P<title>[^\s{{].*?))"
+    r"|(?:!!!|\?\?\?\+?) +[\w-]+"  # its title would be made up from its kind
+    r") ?(?=\r?$)"
+)
 _WIDE = regex.compile(f"[{HAN_OR_KANA}{HANGUL}]")
+
+
+def with_plain_boxes(source: str) -> str:
+    """Each line stays where it is, and so does the text of each title."""
+    return _BOX_OPENINGS.sub(r'\g<indent>!!! box "\g<title>"', source)
 
 
 @cache
@@ -67,6 +86,7 @@ def parser(is_mdx: bool) -> MarkdownIt:
     """It parses blocks only. Their inline content is parsed once its place in the source is known."""
     markdown = MarkdownIt("commonmark", {"maxNesting": 100}).enable(["table", "strikethrough"])
     markdown.use(front_matter_plugin).use(admon_plugin).use(footnote_plugin, inline=False, move_to_end=False)
+    markdown.use(deflist_plugin)
     markdown.use(dollarmath_plugin, allow_space=False, allow_digits=False, double_inline=True)
     markdown.disable(["inline", *(["code", "html_block"] if is_mdx else [])])
     lines = regex.compile(rf"(?:{'|'.join(_LINES + _MDX_LINES * is_mdx)})[ \t]*(?=\n|\Z)")

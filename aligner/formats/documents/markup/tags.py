@@ -1,7 +1,7 @@
 """HTML's tags, found in the source so that their places are known, and what each says of its content."""
 
 import html
-from collections.abc import Iterator
+from collections.abc import Iterator, Mapping
 from dataclasses import dataclass
 
 import regex
@@ -28,13 +28,26 @@ _INLINE = regex.compile(
     "|g|x|b[px]|e[px]|[be]pt|ph|mrk|[a-gi-z][0-9]+"  # these are CAT tools' tags
 )
 _VOID = regex.compile("area|base|br|col|embed|hr|img|input|link|meta|source|track|wbr")
-_UNSEEN = {"iframe", "noscript", "rp", "rt", "svg", "template", "title", "annotation", "annotation-xml"}
+_UNSEEN = {
+    "del",
+    "iframe",
+    "noscript",
+    "rp",
+    "rt",
+    "svg",
+    "template",
+    "title",
+    "annotation",
+    "annotation-xml",
+}
 _KEPT = {"code", "kbd", "math", "pre", "samp", "svg", "tt", "var", "docauthor"}
 _NOT_DISPLAYED = regex.compile(r"(?i)display\s*:\s*none|visibility\s*:\s*hidden")
 _NO_TEXT = regex.compile(
-    r"\b(?:noteref|backlink|pagebreak|footnote-(?:back)?ref|headerlink|mw-editsection)\b"
+    r"\b(?:noteref|backlink|pagebreak|footnote-(?:back)?ref|headerlink|hash-link|mw-editsection|material-icons)\b"
 )
-_NOTE = regex.compile(r"\b(?:foot|end|rear)notes?\b(?!-)")
+_NOTE = regex.compile(r"(?<![\w-])(?:doc-)?(?:foot|end|rear)notes?(?![\w-])")
+_CLASS_RULE = regex.compile(r"\.([\w-]++)\s*+\{([^{}]*+)\}")
+_SHIFTED = regex.compile(r"vertical-align\s*:\s*(su[pb])")
 
 
 @dataclass(frozen=True, slots=True)
@@ -46,6 +59,7 @@ class Tag:
     name: str
     depth: int
     attributes: dict[str, str]
+    shift: str | None  # "sup" for a superscript and "sub" for a subscript
 
     @property
     def end(self) -> int:
@@ -72,6 +86,7 @@ class Tag:
         return bool(
             self.name in _UNSEEN
             or "hidden" in self.attributes
+            or (self.name in ("a", "i") and self.attributes.get("aria-hidden") == "true")
             or _NOT_DISPLAYED.search(self.attributes.get("style", ""))
             or _NO_TEXT.search(self.roles)
             or (self.name == "sup" and "reference" in self.roles.split())
@@ -96,17 +111,29 @@ def _closes_itself(tag: str) -> bool:
     return tag.endswith("/>") and not _UNQUOTED_AT_END.match(tag)
 
 
-def tags(source: str) -> Iterator[Tag]:
+def shifting_classes(style_sheet: str) -> dict[str, str]:
+    """Word processors export superscripts and subscripts as classes."""
+    return {
+        rule[1]: found[1] for rule in _CLASS_RULE.finditer(style_sheet) if (found := _SHIFTED.search(rule[2]))
+    }
+
+
+def _shift(name: str, attributes: dict[str, str], classes: Mapping[str, str]) -> str | None:
+    if name != "span":
+        return name if name in ("sup", "sub") else None
+    if styled := _SHIFTED.search(attributes.get("style", "")):
+        return styled[1]
+    return next(filter(None, map(classes.get, attributes.get("class", "").split())), None)
+
+
+def tags(source: str, classes: Mapping[str, str] | None = None) -> Iterator[Tag]:
+    """`classes` are the page's `shifting_classes`."""
     for found in _MARKUP.finditer(source):
         name = (found["name"] or "").lower()
         stands_alone = (
             not name or found["whole"] is not None or _VOID.fullmatch(name) or _closes_itself(found[0])
         )
-        attributes = _ATTRIBUTE.findall(found["attributes"]) if found["attributes"] else ()
-        yield Tag(
-            found[0],
-            found.start(),
-            name,
-            0 if stands_alone else -1 if found["closes"] else 1,
-            {key.lower(): html.unescape(value) for key, value in attributes},
-        )
+        listed = _ATTRIBUTE.findall(found["attributes"]) if found["attributes"] else ()
+        attributes = {key.lower(): html.unescape(value) for key, value in listed}
+        depth = 0 if stands_alone else -1 if found["closes"] else 1
+        yield Tag(found[0], found.start(), name, depth, attributes, _shift(name, attributes, classes or {}))

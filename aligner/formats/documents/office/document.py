@@ -5,6 +5,7 @@ from abc import abstractmethod
 from collections.abc import Iterable, Mapping
 from dataclasses import dataclass, replace
 from itertools import count
+from typing import Literal, NamedTuple
 
 from lxml import etree
 
@@ -12,7 +13,13 @@ from aligner.formats.documents.blocks import Block, Content, Grid, Kind, ParsedD
 from aligner.formats.documents.office.paragraph import Paragraph, Piece
 from aligner.formats.streams.archive import Archive
 from aligner.formats.streams.xml import Element, local_name
+from aligner.text.languages.codes import base_language, canonical, region_of, script_group, usual_region
 
+_Script = Literal["western", "asian", "complex"]
+_KINDS_OF_SCRIPT: dict[str, _Script] = {
+    "Latn": "western", "Cyrl": "western", "Grek": "western", "Armn": "western", "Geor": "western",
+    "Hani": "asian", "Hang": "asian",
+}  # fmt: skip
 _PAGE_NUMBER = re.compile(r"\t\s*(?:\d+|[ivx]+)\s*$")
 
 
@@ -27,6 +34,25 @@ class Place:
     cell: tuple[int, int, int] | None = None
     is_read: bool = True  # a running head, for one, is translated and not aligned
     is_in_contents: bool = False
+    runs_on: bool = False  # into the next paragraph, as its end is deleted
+
+
+class Locale(NamedTuple):
+    """Office formats keep a language for each of three kinds of script."""
+
+    language: str
+    region: str
+    script: _Script
+
+    @classmethod
+    def of(cls, code: str) -> "Locale":
+        lang = canonical(code)
+        script = _KINDS_OF_SCRIPT.get(script_group(lang), "complex")
+        return cls(base_language(lang), region_of(code) or usual_region(lang) or "", script)
+
+    @property
+    def tag(self) -> str:
+        return f"{self.language}-{self.region}".rstrip("-")
 
 
 class OfficeDocument(ParsedDocument):
@@ -38,6 +64,7 @@ class OfficeDocument(ParsedDocument):
         self._paragraphs: list[tuple[str, Paragraph]] = []
         self._roots: dict[str, Element] = {}
         self._part = ""
+        self._runs_on = False
         self._read_parts()
         self.blocks = self._read
 
@@ -54,6 +81,10 @@ class OfficeDocument(ParsedDocument):
 
     @abstractmethod
     def _add_text(self, run: Element, text: str) -> None: ...
+
+    @abstractmethod
+    def _declare(self, locale: Locale, paragraphs: list[Element]) -> Iterable[str]:
+        """Tell the spelling checker the language of these paragraphs. Gives other parts that this changes."""
 
     def _read_part(self, name: str, place: Place, root: Element | None = None) -> None:
         if name not in self._roots:
@@ -76,7 +107,10 @@ class OfficeDocument(ParsedDocument):
             self._paragraphs.append((self._part, paragraph))
             if place.is_in_contents:
                 block = replace(block, content=(_PAGE_NUMBER.sub("", block.text),))
-            self._read += [block] * place.is_read
+            if place.is_read:
+                earlier = self._read.pop().content if self._runs_on else ()
+                self._read.append(replace(block, content=(*earlier, *block.content)))
+        self._runs_on = place.runs_on and place.is_read and (self._runs_on or bool(block.text.strip()))
         for piece in pieces:  # text boxes and notes hold paragraphs of their own
             if piece.kept is not None and len(piece.kept):
                 self._walk(piece.kept, Place(is_read=outer.is_read))
@@ -96,13 +130,17 @@ class OfficeDocument(ParsedDocument):
     def translatable(self) -> list[Block]:
         return self._translatable
 
-    def rewritten(self, contents: Mapping[int, Content]) -> bytes:
+    def rewritten(self, contents: Mapping[int, Content], lang: str | None = None) -> bytes:
         copy = type(self)(self._data)  # rewriting takes its paragraphs apart
         changed = set()
         for number, content in contents.items():
             part, paragraph = copy._paragraphs[number]
             paragraph.rewrite(content, self._add_text)
             changed.add(part)
+        if lang and contents:
+            changed.update(
+                copy._declare(Locale.of(lang), [copy._paragraphs[each][1].element for each in contents])
+            )
         return copy._archive.rewritten({part: _serialized(copy._roots[part]) for part in changed})
 
 

@@ -1,28 +1,20 @@
 """A Word document: its body, tables and text boxes, then its notes. Tracked changes count as accepted."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
+from itertools import islice, takewhile
 
 from aligner.formats.documents.office import ooxml
-from aligner.formats.documents.office.document import OfficeDocument, Place, attribute, value
+from aligner.formats.documents.office.document import Locale, OfficeDocument, Place, attribute, value
 from aligner.formats.documents.office.docx_styles import Lists, Properties, Styles, is_on, own_properties
 from aligner.formats.documents.office.paragraph import Piece, Wrapper
-from aligner.formats.streams.xml import Element, local_name
+from aligner.formats.streams.xml import Element, local_name, sibling_tag
 from aligner.text.glyphs import from_symbol_font, lowered, raised
 
 _WRAPPERS = {
-    "hyperlink",
-    "ins",
-    "moveTo",
-    "sdt",
-    "sdtContent",
-    "smartTag",
-    "customXml",
-    "dir",
-    "bdo",
-    "fldSimple",
-}
+    "hyperlink", "ins", "moveTo", "sdt", "sdtContent", "smartTag", "customXml", "dir", "bdo", "fldSimple"
+}  # fmt: skip
 # A rewritten paragraph needs none of these, and they would cut its words apart.
 _DROPPED = {"proofErr", "lastRenderedPageBreak", "softHyphen"}
 _GAPS = {"tab": "\t", "ptab": "\t", "br": "\n", "cr": "\n"}
@@ -30,6 +22,8 @@ _HEADING_STYLE = re.compile(r"heading ?([1-9])|title")
 _FIELD_OF_PROSE = re.compile(r"\s*(HYPERLINK|TOC|FORMTEXT|INDEX)\b")  # the others' results are computed
 # Some programs shift a run in place of marking it as superscript. Under 4 half-points, they only level it.
 _SHIFT_OF_AN_INDEX, _LONGEST_INDEX = re.compile(r"-?([4-9]|[12][0-9])"), 4
+_LANGUAGE_SETTINGS = {"western": "val", "asian": "eastAsia", "complex": "bidi"}
+_AFTER_LANGUAGE = {"eastAsianLayout", "specVanish", "oMath", "rPrChange"}  # the schema fixes their order
 _XML_SPACE = "{http://www.w3.org/XML/1998/namespace}space"
 
 
@@ -71,7 +65,9 @@ class Docx(OfficeDocument):
         is_gone = mark is not None and any(is_on(mark.find(f"{{*}}{name}")) for name in ("del", "moveFrom"))
         is_counted = place.is_read and not is_gone
         depth, label = self._lists.next_item(properties, style_id) if is_counted else (0, "")
-        place = replace(place, label=label, is_in_contents=style.startswith(("toc ", "table of figures")))
+        is_in_contents = style.startswith(("toc ", "table of figures"))
+        runs_on = is_gone and any(local_name(each) == "p" for each in islice(paragraph.itersiblings(), 1))
+        place = replace(place, label=label, is_in_contents=is_in_contents, runs_on=runs_on)
         outline, heading = int(value(properties.get("outlineLvl")) or 9), _HEADING_STYLE.fullmatch(style)
         if outline < 9 or heading:
             return replace(place, kind="heading", level=int(heading[1] or 1) if heading else outline + 1)
@@ -132,6 +128,14 @@ class Docx(OfficeDocument):
 
     def _add_text(self, run: Element, text: str) -> None:
         ooxml.add_text(run, text).set(_XML_SPACE, "preserve")
+
+    def _declare(self, locale: Locale, paragraphs: list[Element]) -> Iterable[str]:
+        for properties in ooxml.run_properties(paragraphs):
+            if (setting := properties.find("{*}lang")) is None:
+                place = len(list(takewhile(lambda each: local_name(each) not in _AFTER_LANGUAGE, properties)))
+                properties.insert(place, setting := properties.makeelement(sibling_tag(properties, "lang")))
+            setting.set(sibling_tag(setting, _LANGUAGE_SETTINGS[locale.script]), locale.tag)
+        return ()
 
 
 def _characters(element: Element) -> str:

@@ -1,14 +1,14 @@
 """An OpenDocument text: its body, tables and frames, then its notes."""
 
 import re
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import dataclass, replace
 
 from lxml import etree
 
 from aligner.errors import InputError
 from aligner.formats.corpora.segment_text import xml_safe
-from aligner.formats.documents.office.document import OfficeDocument, Place, attribute
+from aligner.formats.documents.office.document import Locale, OfficeDocument, Place, attribute
 from aligner.formats.documents.office.numbering import ListCounter
 from aligner.formats.documents.office.odt_styles import OUTLINE, Styles
 from aligner.formats.documents.office.paragraph import Piece, Wrapper
@@ -16,6 +16,11 @@ from aligner.formats.streams.xml import Element, local_name
 from aligner.text.glyphs import from_symbol_font, lowered, raised
 
 _TEXT = "{urn:oasis:names:tc:opendocument:xmlns:text:1.0}"
+_LANGUAGE_SETTINGS = {
+    "western": "{urn:oasis:names:tc:opendocument:xmlns:xsl-fo-compatible:1.0}%s",
+    "asian": "{urn:oasis:names:tc:opendocument:xmlns:style:1.0}%s-asian",
+    "complex": "{urn:oasis:names:tc:opendocument:xmlns:style:1.0}%s-complex",
+}
 _MANIFEST = "META-INF/manifest.xml"
 _GAPS = {"tab": "\t", "line-break": "\n"}
 _NO_TEXT = {"note", "note-ref", "hidden-text", "script", "number"}
@@ -149,6 +154,16 @@ class Odt(OfficeDocument):
                 run[-1].tail = (run[-1].tail or "") + part
             else:
                 run.text = (run.text or "") + part
+
+    def _declare(self, locale: Locale, paragraphs: list[Element]) -> Iterable[str]:
+        """Only styles can say it, so it is said of the whole document."""
+        name = _LANGUAGE_SETTINGS[locale.script]
+        for root in self._roots.values():
+            for properties in root.iter("{*}text-properties"):
+                if properties.get(name % "language") not in (None, "zxx"):  # that is "no language", for code
+                    properties.set(name % "language", locale.language)
+                    properties.set(name % "country", locale.region or "none")
+        return self._roots
 
 
 def _all_text(element: Element) -> str:

@@ -1,7 +1,7 @@
 """What DOCX and PPTX share: links between parts, and runs."""
 
 import posixpath
-from collections.abc import Hashable
+from collections.abc import Hashable, Iterator
 from typing import NamedTuple
 from urllib.parse import unquote
 
@@ -61,6 +61,16 @@ def look(properties: Element | None) -> Hashable:
         if name not in _UNSEEN_PROPERTIES and (shown or name not in _NOTHING_IN_THEMSELVES):
             found.append((name, *shown))
     return tuple(found)
+
+
+def run_properties(paragraphs: list[Element]) -> Iterator[Element]:
+    """Of each run with text; a run that has none is given them."""
+    for paragraph in paragraphs:
+        for run in list(paragraph.iter(sibling_tag(paragraph, "r"))):
+            if run.find("{*}t") is not None:
+                if local_name(run[0]) != "rPr":
+                    run.insert(0, run.makeelement(sibling_tag(run, "rPr")))
+                yield run[0]
 
 
 def add_text(run: Element, text: str) -> Element:

@@ -34,7 +34,7 @@ class Paragraph:
     """Text in the paragraph's usual look has no codes. Each other look, and each wrapper, is a pair."""
 
     def __init__(self, element: Element, pieces: list[Piece]) -> None:
-        self._element = element
+        self.element = element
         self._meanings: list[Wrapper | Piece | list[Piece]] = []  # of the codes, by their numbers
         self._usual = _usual(pieces)
         self.content = joined(self._parts(pieces))
@@ -64,7 +64,7 @@ class Paragraph:
         return str(len(self._meanings) - 1)
 
     def rewrite(self, content: Content, add_text: AddText) -> None:
-        paragraph = self._element
+        paragraph = self.element
         closing = paragraph.findall("{*}endParaRPr")
         paragraph[:] = [child for child in paragraph if local_name(child) == "pPr"]
         paragraph.text = None

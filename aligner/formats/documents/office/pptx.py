@@ -1,10 +1,10 @@
 """A PowerPoint presentation: each slide's shapes, tables and diagrams, then its speaker's notes."""
 
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator
 from dataclasses import replace
 
 from aligner.formats.documents.office import ooxml
-from aligner.formats.documents.office.document import OfficeDocument, Place, attribute
+from aligner.formats.documents.office.document import Locale, OfficeDocument, Place, attribute
 from aligner.formats.documents.office.paragraph import Piece
 from aligner.formats.streams.xml import Element, local_name
 from aligner.text.glyphs import from_symbol_font, lowered, raised
@@ -56,6 +56,11 @@ class Pptx(OfficeDocument):
 
     def _add_text(self, run: Element, text: str) -> None:
         ooxml.add_text(run, text)
+
+    def _declare(self, locale: Locale, paragraphs: list[Element]) -> Iterable[str]:
+        for properties in ooxml.run_properties(paragraphs):
+            properties.set("lang", locale.tag)
+        return ()
 
 
 def _in_shape(shape: Element, place: Place) -> Place:

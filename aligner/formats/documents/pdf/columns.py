@@ -1,9 +1,9 @@
 """The order in which a page is read: columns one after the other, and tables row by row."""
 
-from collections import Counter
+from collections import Counter, defaultdict
 from collections.abc import Iterator
 from dataclasses import replace
-from itertools import groupby, pairwise
+from itertools import chain, groupby, pairwise
 from typing import NamedTuple
 
 from aligner.formats.documents.pdf.lines import Line, as_one, rows_of
@@ -29,7 +29,22 @@ class _Split(NamedTuple):
 
 def columns_of(lines: list[Line], tables: Iterator[int]) -> Iterator[list[Line]]:
     """Stretches of lines that are read from the top down, in their order. `tables` numbers the tables."""
-    rows = rows_of(lines)
+    for is_ruled, section in groupby(rows_of(lines), lambda row: all(line.cell for line in row)):
+        rows = list(section)
+        yield from _ruled_cells(rows, next(tables)) if is_ruled else _by_gaps(rows, tables)
+
+
+def _ruled_cells(rows: Rows, table: int) -> Iterator[list[Line]]:
+    cells: defaultdict[tuple[int, int], list[Line]] = defaultdict(list)
+    for line in chain.from_iterable(rows):
+        assert line.cell
+        cells[line.cell[1:]].append(line)
+    first = min(cells)[0]
+    for (number, place), cell in sorted(cells.items()):
+        yield [replace(as_one(row), cell=(table, number - first, place)) for row in rows_of(cell)]
+
+
+def _by_gaps(rows: Rows, tables: Iterator[int]) -> Iterator[list[Line]]:
     while split := _first_split(rows):
         if split.start:
             yield [as_one(row) for row in rows[: split.start]]
@@ -69,12 +84,13 @@ def _splits(rows: Rows, edge: float) -> Iterator[_Split]:
         above, below = range(shared[0], start, -1), range(shared[-1] + 1, stop)
         start = next((n for n in above if _is_apart(rows, n)), start)
         end = next((n for n in below if _is_apart(rows, n)), stop)
-        left, right = _parted(rows[start : end if stop < len(rows) else stop], edge)
+        prose_end = end if stop < len(rows) else stop
+        left, right = _parted(rows[start:prose_end], edge)
         if len(left) < 2 or not _are_side_by_side(left, right):
             continue
         weight = min(len(left), len(right))
         if _is_prose(left, right):
-            yield _Split(weight, start, end if stop < len(rows) else stop, edge)
+            yield _Split(weight, start, prose_end, edge)
         elif _is_table(rows[shared[0] : end], edge):
             end = next((n for n in below if n >= end or not rows[n][0].text[0].islower()), end)
             yield _Split(weight, shared[0], end, edge)
@@ -83,14 +99,10 @@ def _splits(rows: Rows, edge: float) -> Iterator[_Split]:
 def _is_table(rows: Rows, edge: float) -> bool:
     """The gaps of justified lines may stand above each other too, but they are narrow and not in line."""
     gaps = [(left, right) for row in rows for left, right in pairwise(row) if left.left < edge <= right.left]
-    is_staggered = len(gaps) < 2
-    return (
-        is_staggered
-        or sum(
-            right.left < edge + 2 or right.left - left.right > _SET_APART * right.size for left, right in gaps
-        )
-        > 1
+    clear = sum(
+        right.left < edge + 2 or right.left - left.right > _SET_APART * right.size for left, right in gaps
     )
+    return clear > 1 or len(gaps) < 2  # a table's cells may be staggered
 
 
 def _are_side_by_side(left: Rows, right: Rows) -> bool:

@@ -8,7 +8,7 @@ from aligner.formats.documents.blocks import Block, Content, Kind, ParsedDocumen
 from aligner.formats.documents.pdf.hyphens import with_whole_words
 from aligner.formats.documents.pdf.lines import BULLET, NUMBER, UNKNOWN, Page, usual_size
 from aligner.formats.documents.pdf.pages import read_pages
-from aligner.formats.documents.pdf.paragraphs import LEADER, Paragraph, paragraphs_of
+from aligner.formats.documents.pdf.paragraphs import LEADER, Paragraph, has_leader, paragraphs_of
 from aligner.formats.documents.pdf.running_heads import without_running_heads
 from aligner.text.measures import text_length
 from aligner.text.sentences.splitting import unwrap
@@ -40,7 +40,7 @@ class Pdf(ParsedDocument):
             for paragraph, text, kind in zip(paragraphs, texts, kinds, strict=True)
         ]
 
-    def rewritten(self, contents: Mapping[int, Content]) -> bytes:
+    def rewritten(self, contents: Mapping[int, Content], lang: str | None = None) -> bytes:
         """As plain text, with a blank line between blocks."""
         texts = (Block(contents.get(index, block.content)).text for index, block in enumerate(self.blocks))
         return ("\n\n".join(texts) + "\n").encode(errors="replace")
@@ -60,7 +60,7 @@ def _kind(paragraph: Paragraph, body_size: float) -> Kind:
         return "note"
     if first.cell:
         return "cell"
-    if BULLET.match(first.text) or LEADER.search(last.text[-200:]):
+    if BULLET.match(first.text) or has_leader(last):
         return "item"
     length = sum(text_length(line.text) for line in paragraph.lines)
     is_large = first.size > 1.12 * body_size and length <= _LONGEST_HEADING

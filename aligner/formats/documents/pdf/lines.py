@@ -60,7 +60,7 @@ class Line:
 
     @property
     def is_right_to_left(self) -> bool:
-        return 2 * len(_RIGHT_TO_LEFT.findall(self.text)) > len(self.text)
+        return _runs_leftward(self.text)
 
     def joined(self, following: "Line") -> "Line":
         main = max(self, following, key=lambda line: len(line.text))
@@ -117,6 +117,14 @@ def usual_size(lines: Iterable[Line]) -> float:
     for line in lines:
         characters[line.size] += len(line.text)
     return max(characters, key=characters.__getitem__, default=0)
+
+
+def is_small(line: Line, body_size: float) -> bool:
+    return line.size < 0.95 * body_size
+
+
+def _runs_leftward(text: str) -> bool:
+    return 2 * len(_RIGHT_TO_LEFT.findall(text)) > len(text)
 
 
 def _labels(text: str, following: str) -> bool:
@@ -187,9 +195,7 @@ def _between_gaps(row: list[Glyph]) -> Iterator[list[Glyph]]:
 
 
 def _line(run: list[Glyph]) -> Line:
-    is_reversed = 2 * len(_RIGHT_TO_LEFT.findall(letters := "".join(glyph.text for glyph in run))) > len(
-        letters.replace(UNKNOWN, "")
-    )
+    is_reversed = _runs_leftward("".join(glyph.text for glyph in run).replace(UNKNOWN, ""))
     main = _main(run)
 
     def script(glyph: Glyph) -> Callable[[str], str]:

@@ -6,10 +6,11 @@ import math
 import re
 import zlib
 from collections import defaultdict
-from collections.abc import Iterator
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from functools import cache
-from typing import Any
+from itertools import pairwise
+from typing import Any, cast
 
 from pdfminer.pdfdevice import PDFTextDevice
 from pdfminer.pdfdocument import PDFDocument, PDFEncryptionError
@@ -18,10 +19,11 @@ from pdfminer.pdfinterp import PDFPageInterpreter, PDFResourceManager, PDFTextSt
 from pdfminer.pdfpage import PDFPage
 from pdfminer.pdfparser import PDFParser
 from pdfminer.pdftypes import LITERALS_FLATE_DECODE, PDFStream
-from pdfminer.utils import Matrix, apply_matrix_rect
+from pdfminer.utils import MATRIX_IDENTITY, Matrix, PathSegment, apply_matrix_pt, apply_matrix_rect
 
 from aligner.errors import InputError
-from aligner.formats.documents.pdf.lines import UNKNOWN, Glyph, Page, lines_of
+from aligner.formats.documents.pdf.lines import UNKNOWN, Glyph, Page
+from aligner.formats.documents.pdf.rulings import THICKEST_RULE, Box, ruled_lines
 from aligner.formats.streams.reading import check_size
 
 # pdfminer logs every oddity of a file, and quotes the file's text as it does so.
@@ -84,7 +86,28 @@ class _GlyphCollector(PDFTextDevice):
     def begin_page(self, page: PDFPage, ctm: Matrix) -> None:
         self._width, self._height = apply_matrix_rect(ctm, page.mediabox)[2:]
         self._glyphs: defaultdict[tuple[int, int], list[Glyph]] = defaultdict(list)
+        self._rules: list[Box] = []
         self._has_picture = False
+
+    def paint_path(
+        self, state: object, stroke: bool, fill: bool, evenodd: bool, path: Sequence[PathSegment]
+    ) -> None:
+        """A rule is a straight stroke, or a thin shape that is filled."""
+        shapes: list[list[tuple[float, float]]] = [[]]
+        for operator, *numbers in cast("Sequence[tuple[Any, ...]]", path):
+            if operator == "m":
+                shapes.append([])
+            if operator == "h":
+                shapes[-1] += shapes[-1][:1]
+            else:
+                x, y = apply_matrix_pt(self.ctm or MATRIX_IDENTITY, (numbers[-2], numbers[-1]))
+                shapes[-1].append((x, self._height - y))
+        for shape in filter(None, shapes):
+            pieces: Iterable[Sequence[tuple[float, float]]] = pairwise(shape) if stroke else [shape]
+            for points in pieces:
+                xs, ys = zip(*points, strict=True)
+                if min(max(xs) - min(xs), max(ys) - min(ys)) <= THICKEST_RULE:
+                    self._rules.append(Box(min(xs), min(ys), max(xs), max(ys)))
 
     def render_image(self, name: str, stream: PDFStream) -> None:
         self._has_picture = True
@@ -120,7 +143,8 @@ class _GlyphCollector(PDFTextDevice):
         """Text in another direction than most is a stamp, or the label of an axis."""
         direction = max(self._glyphs, key=lambda each: len(self._glyphs[each]), default=(1, 0))
         height = self._height if direction[0] else self._width
-        return Page(lines_of(self._glyphs[direction]), height, self._has_picture)
+        rules = self._rules if direction == (1, 0) else []
+        return Page(ruled_lines(self._glyphs[direction], rules, height), height, self._has_picture)
 
 
 def _describe(font: PDFFont, cid: int) -> tuple[str, float, bool, bool]:

@@ -8,7 +8,7 @@ from itertools import count, pairwise
 from statistics import median
 
 from aligner.formats.documents.pdf.columns import NARROWEST_COLUMN, columns_of, count_wrapped
-from aligner.formats.documents.pdf.lines import BULLET, NUMBER, Line
+from aligner.formats.documents.pdf.lines import BULLET, NUMBER, Line, as_one, is_small, rows_of
 from aligner.text.glyphs import SUPERSCRIPT_DIGITS, raised
 from aligner.text.languages.scripts import main_script
 from aligner.text.measures import UNSPACED, ends_sentence
@@ -16,8 +16,10 @@ from aligner.text.measures import UNSPACED, ends_sentence
 # A line of a table of contents leads to its page number.
 LEADER = re.compile(r"(?<![.…·_])(?:[.…·_] ?){4,}\s*(?:\d{1,4}|[ivx]{1,6})$")
 _NOTE_MARK = re.compile(rf"([{SUPERSCRIPT_DIGITS}]+|\d{{1,3}}(?![\d.,%])|[*†‡①-⑳]+)\s*(?=\S)")
+_RAISED_NUMBER = re.compile(f"[{SUPERSCRIPT_DIGITS}]+")
 _FIRST_WORD = re.compile(rf"[{UNSPACED}]\W?|[^\s{UNSPACED}]+")
 _BREAKS_OFF = re.compile(r"(?:[，、]|[^\W\d][-\xad])$")
+_TAKES_A_POWER = re.compile(r"(?:\d|\b[A-Za-z]{1,2})$", re.ASCII)  # a figure, or a unit
 _FULL = 0.85  # of its column's width: a line that stops in mid-sentence from here on is wrapped
 
 
@@ -57,12 +59,10 @@ class _Flow:
         is_dash = (
             line.text[0] in "-–" and is_full and last.text[-1].isalnum() and not BULLET.match(lines[0].text)
         )
-        if (BULLET.match(line.text) and not is_dash) or LEADER.search(last.text[-200:]):
+        if (BULLET.match(line.text) and not is_dash) or has_leader(last):
             return False
-        if (
-            is_same_column
-            and line.baseline - last.baseline > 1.2 * self.spacing.get(last.size, 1.3 * last.size) + 1
-        ):
+        usual_step = self.spacing.get(last.size, 1.3 * last.size)
+        if is_same_column and line.baseline - last.baseline > 1.2 * usual_step + 1:
             return False
         if last.cell:
             return True
@@ -97,9 +97,13 @@ class _Flow:
         return last.width + needed > share * (self._margin - last.left)
 
 
+def has_leader(line: Line) -> bool:
+    return bool(LEADER.search(line.text[-200:]))
+
+
 def paragraphs_of(pages: Sequence[list[Line]], body_size: float) -> list[Paragraph]:
     tables = count()
-    columns = [list(columns_of(lines, tables)) for lines in pages]
+    columns = [list(columns_of(list(_with_note_labels(lines, body_size)), tables)) for lines in pages]
     spacing = _usual_spacing([column for page in columns for column in page])
     paragraphs: list[Paragraph] = []
     # Where a text stands beside its translation, each goes on in its own column of the next page.
@@ -119,6 +123,15 @@ def paragraphs_of(pages: Sequence[list[Line]], body_size: float) -> list[Paragra
     return paragraphs
 
 
+def _with_note_labels(lines: list[Line], body_size: float) -> Iterator[Line]:
+    """A footnote's number may stand apart from its text, as if the two were a table's cells."""
+    marks = {mark for line in lines for mark in _RAISED_NUMBER.findall(line.text)}
+    foot = max((line.baseline for line in lines if not is_small(line, body_size)), default=0)
+    for row in rows_of(lines):
+        is_note = len(row) == 2 and row[0].baseline > foot and raised(row[0].text) in marks
+        yield from [as_one(row)] if is_note else row
+
+
 def _usual_spacing(columns: list[list[Line]]) -> dict[float, float]:
     """Measured after lines that surely wrap: wide ones that stop in mid-sentence."""
     steps: defaultdict[float, Counter[int]] = defaultdict(Counter)
@@ -127,12 +140,7 @@ def _usual_spacing(columns: list[list[Line]]) -> dict[float, float]:
         for line, following in pairwise(column):
             step = following.baseline - line.baseline
             is_wide = line.width > max(_FULL * widest, NARROWEST_COLUMN * line.size)
-            if (
-                is_wide
-                and not ends_sentence(line.text)
-                and step < 2.6 * line.size
-                and not LEADER.search(line.text[-200:])
-            ):
+            if is_wide and step < 2.6 * line.size and not (ends_sentence(line.text) or has_leader(line)):
                 steps[line.size][round(step)] += 1
     return {size: max(counts.most_common(1)[0][0], 1.2 * size) for size, counts in steps.items()}
 
@@ -140,7 +148,7 @@ def _usual_spacing(columns: list[list[Line]]) -> dict[float, float]:
 def _parted(column: list[Line], body_size: float) -> tuple[list[Line], list[tuple[str, Paragraph]]]:
     """The body, and the footnotes with their marks: small lines at the end, from a marked one on."""
     start = len(column)
-    while start and column[start - 1].size < 0.95 * body_size and not column[start - 1].cell:
+    while start and is_small(column[start - 1], body_size) and not column[start - 1].cell:
         start -= 1
     body = column[:start]
     notes: list[tuple[str, Paragraph]] = []
@@ -162,12 +170,7 @@ def _without_marks(columns: list[list[Line]], marks: list[str]) -> Iterator[list
     for mark in marks:
         alone = rf"(?<![{SUPERSCRIPT_DIGITS}]){re.escape(mark)}(?![{SUPERSCRIPT_DIGITS}])"
         places = [
-            (
-                not re.search(r"(?:\d|\b[^\W\d]{1,2})$", line.text[: found.start()], re.ASCII),
-                number,
-                row,
-                found.span(),
-            )
+            (not _TAKES_A_POWER.search(line.text[: found.start()]), number, row, found.span())
             for number, column in enumerate(columns)
             for row, line in enumerate(column)
             for found in re.finditer(alone, line.text)

@@ -4,7 +4,7 @@ import re
 from collections import Counter, defaultdict
 from collections.abc import Iterator, Sequence
 
-from aligner.formats.documents.pdf.lines import Line, Page, rows_of
+from aligner.formats.documents.pdf.lines import Line, Page, is_small, rows_of
 from aligner.text.measures import ends_sentence
 
 _DIGITS = re.compile(r"\d{1,6}")
@@ -13,7 +13,8 @@ _PAGE_NUMBER = re.compile(
     r"(?i)\W*(?:(?:page|seite|p[aá]gina|p\.|стр\.|第)?\s*\d{1,4}\s*[页頁]?"
     r"(?:\W*(?:/|of|von|de|sur|di|из|共)\s*\d{1,4}\s*[页頁]?)?|(?-i:[ivx]{1,6}))\W*"
 )
-_MARGIN, _OUTER_MARGIN = 0.16, 0.08  # of the page's height
+_TIME_OF_PRINTING = re.compile(r"\d{1,4}[./-]\d\d?[./-]\d{1,4},? \D{0,3}\d\d?:\d\d(?:\s[AP]M)?")
+_MARGIN, _OUTER_MARGIN, _EDGE = 0.16, 0.08, 0.05  # of the page's height
 _MOST_ROWS = 4  # at the top, and at the bottom
 _SET_APART = 1.7  # ems between baselines
 _NEARBY_PAGES = 4
@@ -35,12 +36,16 @@ def without_running_heads(pages: Sequence[Page], body_size: float) -> list[list[
         depth = min(line.baseline, height - line.baseline) / height
         if line.size > 1.3 * body_size:  # a title, which several slides in a row may share
             return depth < _MARGIN and copies[line.text] > max(2, 0.8 * len(pages))
+        if depth < _EDGE and len(row) == 2 and any(map(_is_stamp, row)):
+            return True  # what a browser prints beside the title or the address, even on an only page
         if len(row) == 1 and _PAGE_NUMBER.fullmatch(line.text):
             return depth < _MARGIN or line in repeated[number]
-        is_small, is_repeated = line.size < 0.95 * body_size, not repeated[number].isdisjoint(row)
+        is_repeated = not repeated[number].isdisjoint(row)
         if depth < _OUTER_MARGIN:
             return is_repeated or (len(row) <= 3 and 2 * places[_place(line)] > len(pages))
-        return is_repeated and (is_small or (depth < _MARGIN and not ends_sentence(line.text)))
+        return is_repeated and (
+            is_small(line, body_size) or (depth < _MARGIN and not ends_sentence(line.text))
+        )
 
     bodies = []
     for number, left in enumerate(rows):
@@ -54,6 +59,12 @@ def without_running_heads(pages: Sequence[Page], body_size: float) -> list[list[
             left = left[running:]
         bodies.append(_without_side_notes([line for row in left for line in row], repeated[number]))
     return bodies
+
+
+def _is_stamp(line: Line) -> bool:
+    return bool(
+        _TIME_OF_PRINTING.fullmatch(line.text) or ("/" in line.text and _PAGE_NUMBER.fullmatch(line.text))
+    )
 
 
 def _place(line: Line) -> int:

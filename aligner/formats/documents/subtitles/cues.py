@@ -8,7 +8,7 @@ from itertools import pairwise
 
 from pysubs2.time import timestamp_to_ms
 
-from aligner.formats.documents.blocks import Block, Code, Content
+from aligner.formats.documents.blocks import Block, Code, Content, as_lines
 
 _STAMP = r"(?:\d{1,4}:)?\d{1,2}:\d{1,2}(?:[.,:]\d{1,3})?"
 _TIMING = re.compile(rf"(?<![^\r\n])[ \t]*({_STAMP})[ \t]*(?:-+ ?>|[–—]>|→)[ \t]*({_STAMP})[^\r\n]*")
@@ -21,7 +21,12 @@ _EVENT = re.compile(r"(?<![^\r\n])[ \t]*(Format|Dialogue):([^\r\n]*)")
 _USUAL_FIELDS = ["layer", "start", "end", "style", "name", "marginl", "marginr", "marginv", "effect", "text"]
 _EVENT_LINE = re.compile(r"(.*?)(?:\\[Nn]|$)")
 _DRAWING = re.compile(r"\\p[1-9]")
-_TAG = re.compile(r"(<rt>[^<]*</rt>|< ?/? ?[A-Za-z][^<>]*>|<\d[\d:.]+>|\{(?:\\|[A-Za-z]:)[^{}]*\})")
+# Only tags that players know, since the text may say "a < b and c > d", or List<String>.
+_TAG = re.compile(
+    r"(?i)(<rt>[^<]*</rt>|< ?/? ?(?:[bisu]|br|em|strong|ruby|rt)(?:\.[\w.-]+)? ?/?>"
+    r"|</?(?:c|v|lang|span)(?:[. ][^<>]*)?>|< ?/? ?font\b[^<>]*>"
+    r"|<\d[\d:.]+>|\{(?:\\|[a-z]:)[^{}]*\})"  # a word's time, or a style in braces
+)
 _OVERRIDE = re.compile(r"(\{[^{}]*\})")
 _ENTITY = re.compile(r"&#?\w+;")
 _TAG_PARTS = re.compile(r"< ?(?P<end>/?) ?(?P<tag>\w+)|\{\\(?P<style>[ibus])(?P<on>[01])\}")
@@ -41,8 +46,7 @@ class Cue:
 
     @property
     def block(self) -> Block:
-        content = tuple(part for line in self.lines for part in ("\n", *line.content))[1:]
-        return Block(content, "cue", times=self.times)
+        return Block(as_lines(line.content for line in self.lines), "cue", times=self.times)
 
 
 def is_webvtt(text: str) -> bool:
@@ -112,7 +116,7 @@ def _content(line: str, tags: re.Pattern[str]) -> Content:
         if index % 2 == 0:
             parts += [_ENTITY.sub(lambda found: html.unescape(found[0]), text)] if text else []
             continue
-        code = Code(text)
+        code = Code(text, text="\n" if text.lower().startswith("<br") else "")
         if (tag := _TAG_PARTS.match(text)) and not text.startswith("<rt>"):
             name = (tag["tag"] or tag["style"]).lower()
             if not (tag["end"] or tag["on"] == "0"):

@@ -17,20 +17,30 @@ from aligner.text.repair import repair
 from aligner.text.sentences.splitting import join_sentences, sentence_spans
 
 _ASIDE = r"[(（][^()（）]*[)）]"
-# Brackets inside a sentence are part of it: "the [MASK] token", "language processing (NLP)".
+_BRACKETED = r"\[[^\[\]]*\]|【[^【】]*】"
+# Brackets inside a sentence are part of it: list[1], "the [MASK] token", "processing (NLP) is".
+_IN_SENTENCE = (
+    rf"(?<=\w)(?:{_BRACKETED})"
+    rf"|(?:(?<=\w )|(?<=[a-z]\n))(?:{_BRACKETED}|{_ASIDE})(?= ?[a-z{HAN_OR_KANA}]|[.,!?。，])"
+)
+_SENTENCE_START = r"(?:^|(?<=^[-–—])|(?<=^[-–—] )|(?<=[.!?。！？])|(?<=[.!?] ))"
+_SUNG = r"[♪♫♬]+(?:(?!\n[-–—])[^♪♫♬])*[♪♫♬]*|^# [^#]*#?"
 _UNSPOKEN = re.compile(
-    r"(?<![a-z] )(?<!\w)\[[^\[\]]*\]|(?<!\w)\[[^\[\]]*\](?! [a-z])|【[^【】]*】"
-    rf"|(?:^|(?<=^[-–—])|(?<=^[-–—] )|(?<=[.!?。！？])|(?<=[.!?] )){_ASIDE}:?"
-    r"|[♪♫♬]+(?:(?!\n[-–—])[^♪♫♬])*[♪♫♬]*|^# [^#]*#?|^\*[^*\n]+\*$",
-    re.MULTILINE,
+    rf"(?!{_IN_SENTENCE})(?:{_BRACKETED}|{_SENTENCE_START}{_ASIDE}:?)|{_SUNG}|^\*[^*\n]+\*$", re.MULTILINE
 )
 _CAPITALISED = r"[A-ZÀ-ÞА-Я][\w.'#-]*(?: [A-ZÀ-ÞА-Я\d#][\w.'#-]*){0,2}"
 _HAN_NAME = rf"[{HAN_OR_KANA}·]{{1,5}}(?<![说說是如问問意])"  # but not "he said:" or "for example:"
 _NAME = re.compile(rf"({_CAPITALISED}|{_HAN_NAME})(?: ?{_ASIDE})?(?::(?!\S)|：)\s*(?![\sa-z])")
+_NO_NAME = re.compile(
+    r"(?i)[a-z]|(?:warning|caution|danger|attention|important|note|notice|remember|tip|hint|example"
+    r"|question|answer|step|rule|plan|option|error|p\.?s\.?)(?: \w{1,2})?"
+    "|注意?|警告|危[险險]|提示|重要|[记記]住|[问問][题題]|答案|例子?|示例|第.[步点點]?"
+)
 # Chinese subtitles have a space for a comma.
 _PAUSE = re.compile(
     rf"(?<=[{HAN_OR_KANA}]{{2}})\s+(?=[{HAN_OR_KANA}])|(?<=[{HAN_OR_KANA}])\s+(?=[{HAN_OR_KANA}]{{2}})"
 )
+_FLASH = 50  # milliseconds: so short a cue only holds a line while it scrolls up
 _DOTS = ("...", "…")
 _INNER_TURN = re.compile(r"(?<=[.!?。！？])\s+(?=[-–—])")
 
@@ -43,10 +53,8 @@ def sentences_of(cues: Sequence[Block], lang: str, translation: Sequence[Block] 
     stops = {cue.times for cue in translation if ends_sentence(cue.text) and not cue.text.endswith(_DOTS)}
     lines = _spoken_lines(cues)
     for index, (last, line) in enumerate(pairwise(lines), 1):
-        is_unmarked = last.text[-1].isalnum() and not (
-            line.text[0].islower() and is_all_latin(last.text + line.text)
-        )
-        if is_unmarked and last.times != line.times and last.times in stops:
+        runs_on = line.text[0].islower() and is_all_latin(last.text + line.text)
+        if last.text[-1].isalnum() and not runs_on and last.times != line.times and last.times in stops:
             lines[index] = replace(line, opens_turn=True)
     times = _shared_times(lines)
     for run in utterances(lines):
@@ -66,12 +74,12 @@ def _spoken_lines(cues: Sequence[Block]) -> list[SpokenLine]:
             lines.append(SpokenLine(" ".join(map(repair, phrases)), times, bool(dash)))
     # A name in capitals is a speaker's. Any other word before a colon must come back to count as one.
     names = [_NAME.match(line.text) for line in lines]
-    counts = Counter(name[1] for name in names if name)
+    counts = Counter(name[1] for name in names if name and not _NO_NAME.fullmatch(name[1]))
     spoken: list[SpokenLine] = []
     is_new_turn = False
     for line, name in zip(lines, names, strict=True):
         text = line.text
-        if name and (name[1].isupper() or counts[name[1]] > 1):
+        if name and counts[name[1]] >= (1 if name[1].isupper() else 2):
             text, is_new_turn = text[name.end() :], True
         is_new_turn |= line.opens_turn
         if any(map(str.isalnum, text)):
@@ -90,7 +98,7 @@ def _fresh_text(cues: Sequence[Block]) -> Iterator[tuple[tuple[int, int], list[s
         if earlier and earlier.times and cue.times[0] <= earlier.times[1]:
             if texts == shown and cue.times == earlier.times:
                 fresh = []
-            elif texts[:1] == shown[-1:] and (len(texts) > 1 or cue.times[1] - cue.times[0] < 50):
+            elif texts[:1] == shown[-1:] and (len(texts) > 1 or cue.times[1] - cue.times[0] < _FLASH):
                 fresh = texts[1:]
         shown = texts
         yield cue.times, fresh
@@ -107,10 +115,8 @@ def _shared_times(lines: list[SpokenLine]) -> list[tuple[float, float]]:
 
 def _timed_sentences(texts: list[str], times: list[tuple[float, float]], lang: str) -> Iterator[Block]:
     whole = join_sentences(texts)
-    sentences = [
-        whole[start:end]
-        for start, end in sentence_spans(whole, lang, [(0, len(whole) - len(whole.lstrip(".…")))])
-    ]
+    leading_dots = (0, len(whole) - len(whole.lstrip(".…")))
+    sentences = [whole[start:end] for start, end in sentence_spans(whole, lang, [leading_dots])]
     # A line's first letter is said at its start, and its last at its end.
     places = [
         place

@@ -7,7 +7,7 @@ from functools import cached_property
 from itertools import groupby, pairwise
 
 from aligner.errors import InputError
-from aligner.formats.documents.blocks import Block, Code, Content, ParsedDocument, spliced
+from aligner.formats.documents.blocks import Block, Code, Content, ParsedDocument, joined, seen, spliced
 from aligner.formats.documents.subtitles.cues import Cue, CueLine, cues_of, is_substation, is_webvtt
 from aligner.formats.documents.subtitles.spreading import spread
 from aligner.formats.documents.subtitles.utterances import NEW_SPEAKER, SpokenLine, utterances
@@ -27,7 +27,7 @@ class _Slot:
 
     @property
     def text(self) -> str:
-        return Block(self.words).text
+        return seen(self.words)
 
 
 class Subtitles(ParsedDocument):
@@ -44,7 +44,7 @@ class Subtitles(ParsedDocument):
             for run in self._runs
         ]
 
-    def rewritten(self, contents: Mapping[int, Content]) -> bytes:
+    def rewritten(self, contents: Mapping[int, Content], lang: str | None = None) -> bytes:
         changes = [
             change
             for index, content in contents.items()
@@ -57,8 +57,7 @@ class Subtitles(ParsedDocument):
     def _runs(self) -> list[list[_Slot]]:
         slots = [slot for cue in self._cues for line in cue.lines if (slot := _slot(cue, line)).text.strip()]
         lines = [
-            SpokenLine(slot.text.strip(), slot.cue.times, bool(Block(slot.before).text.strip()))
-            for slot in slots
+            SpokenLine(slot.text.strip(), slot.cue.times, bool(seen(slot.before).strip())) for slot in slots
         ]
         for index, (last, slot) in enumerate(pairwise(slots), 1):
             is_other_layer = last.cue is not slot.cue and slot.cue.times[0] == last.cue.times[0]
@@ -76,7 +75,7 @@ class Subtitles(ParsedDocument):
             end = None
             for slot, part in group:
                 # Where the words run out, a cue goes on showing the last of them, and its other lines go.
-                is_empty = not Block(part).text.strip()
+                is_empty = not seen(part).strip()
                 last = last if is_empty else part
                 start, words = (end, part) if is_empty and end else (slot.line.start, last)
                 yield start, slot.line.end, self._written((*slot.before, *words, *slot.after))
@@ -135,10 +134,4 @@ def _joined(run: list[_Slot]) -> Content:
     for last, slot in pairwise(run):
         is_tight = join_sentences([last.text, slot.text]) == last.text.strip() + slot.text.strip()
         parts += [*([] if is_tight or last.text.endswith(" ") else [" "]), *slot.words]
-    merged: list[str | Code] = []
-    for part in parts:
-        if isinstance(part, str) and merged and isinstance(merged[-1], str):
-            merged[-1] += part
-        else:
-            merged.append(part)
-    return tuple(merged)
+    return joined(parts)

@@ -4,7 +4,7 @@ import re
 from collections.abc import Sequence
 from itertools import accumulate, pairwise
 
-from aligner.formats.documents.blocks import Code, Content
+from aligner.formats.documents.blocks import Code, Content, units_of
 from aligner.text.measures import UNSPACED
 from aligner.text.words import word_spans
 
@@ -16,22 +16,19 @@ _OPENERS = "“‘「『（《【"
 
 def spread(content: Content, lengths: Sequence[int]) -> list[Content]:
     """A part for each length, in proportion to it, cut between words. With too few words, some are empty."""
-    units = [unit for part in content for unit in (part if isinstance(part, str) else [part])]
+    units = units_of(content)
     text = "".join(unit if isinstance(unit, str) else "\0" for unit in units)
     places = _places(text, units)
     ends = list(accumulate(lengths))
+    at_pauses = {place for place in places if text[:place].rstrip(" \0").endswith(_PAUSES)}
+    worth = _PAUSE_WORTH * len(text) / len(ends)
     cuts = [0]
     for number, end in enumerate(ends[:-1], 1):
         later = [place for place in places if place > cuts[-1]]
         free = later[: max(1, len(later) - (len(ends) - 1 - number))]  # leave a word for each later line
-        ideal, worth = len(text) * end / ends[-1], _PAUSE_WORTH * len(text) / len(ends)
-        cuts.append(
-            min(
-                free,
-                key=lambda place: abs(place - ideal) - worth * text[:place].rstrip(" \0").endswith(_PAUSES),
-                default=len(text),
-            )
-        )
+        ideal = len(text) * end / ends[-1]
+        misses = {place: abs(place - ideal) - worth * (place in at_pauses) for place in free}
+        cuts.append(min(misses, key=misses.__getitem__, default=len(text)))
     return _closed([units[start:end] for start, end in pairwise([*cuts, len(text)])])
 
 

@@ -4,12 +4,15 @@ import re
 from collections.abc import Iterator, Sequence
 from dataclasses import dataclass
 
-from aligner.text.measures import QUOTES, ends_sentence, text_length
+from aligner.text.measures import HAN_OR_KANA, QUOTES, ends_sentence, text_length
 
 NEW_SPEAKER = re.compile(r"\s*(?:[-–—](?![-–—\d])|>>)\s*")  # before a figure, a dash may be a minus
+_SPEAKER = re.compile(r"[A-Z][A-Z\d .]{0,20}: ")
 _BREAKS_OFF = re.compile(r"(?:\.\.\.|…|--|[–—])$")
 _TITLE = re.compile(r"\b(?:Mrs?|Ms|Dr|Prof|St|Sra?)\.$")
 _DESCRIPTION = re.compile(r"[\[(（【][^\[(（【]*[\])）】]|.*[♪♫]")
+_FULL_STOPS = frozenset(".。।۔")
+_HAN_OR_KANA = re.compile(f"[{HAN_OR_KANA}]")
 # In milliseconds. A line that plainly goes on may come after a long pause.
 _SHORT_PAUSE, _LONG_PAUSE = 1500, 6000
 _LONGEST = 500  # characters without a sentence's end
@@ -25,23 +28,27 @@ class SpokenLine:
 
 def utterances(lines: Sequence[SpokenLine]) -> Iterator[range]:
     """Runs of lines that hold whole sentences. Where ends are not marked, as is usual in Chinese, cues do."""
-    last_lines = {line.times: line.text for line in lines}.values()
-    marks_ends = sum(
-        text.rstrip(QUOTES).endswith(tuple(".。।۔")) for text in last_lines
-    ) >= _PUNCTUATED_SHARE * len(last_lines)
+    marks_ends = _marks_ends(lines)
     start = length = 0
     for index, line in enumerate(lines, 1):
         length += text_length(line.text)
-        if index == len(lines) or not _goes_on(
-            line, lines[index], marks_ends and length < _LONGEST, length < 2 * _LONGEST
-        ):
+        has_room = index < len(lines) and length < 2 * _LONGEST
+        if not (has_room and _goes_on(line, lines[index], marks_ends and length < _LONGEST)):
             yield range(start, index)
             start, length = index, 0
 
 
-def _goes_on(line: SpokenLine, following: SpokenLine, marks_ends: bool, has_room: bool) -> bool:
+def _marks_ends(lines: Sequence[SpokenLine]) -> bool:
+    """Whether a cue without punctuation goes on. Chinese has no capitals to confirm it, so it needs more."""
+    ends = [text.rstrip(QUOTES)[-1:] for text in {line.times: line.text for line in lines}.values()]
+    stops = sum(end in _FULL_STOPS for end in ends)
+    open_in_chinese = sum(bool(_HAN_OR_KANA.match(end)) for end in ends)
+    return stops >= _PUNCTUATED_SHARE * len(ends) and 3 * open_in_chinese <= 2 * len(ends)
+
+
+def _goes_on(line: SpokenLine, following: SpokenLine, marks_ends: bool) -> bool:
     pause = following.times[0] - line.times[1]
-    if following.opens_turn or pause > _LONG_PAUSE or not has_room:
+    if following.opens_turn or _SPEAKER.match(following.text) or pause > _LONG_PAUSE:
         return False
     if any(_DESCRIPTION.fullmatch(each.text) for each in (line, following)):
         return False
