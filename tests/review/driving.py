@@ -49,10 +49,10 @@ def upload(name, content):
     return {"name": name, "mimeType": "application/octet-stream", "buffer": data}
 
 
-def download(page, button):
+def download(page, button, within=None):
     """The file's name and bytes."""
     with page.expect_download() as started:
-        click(page, button)
+        click(within or page, button)
     return started.value.suggested_filename, started.value.path().read_bytes()
 
 

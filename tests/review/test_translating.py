@@ -79,7 +79,7 @@ def test_a_memory_is_imported_searched_exported_and_deleted(open_tab):
 
     item = page.get_by_role("listitem").filter(has_text="old-manuals")
     item.get_by_role("combobox").select_option("tsv")
-    name, content = download(page, "Export")
+    name, content = download(page, "Export", within=item)
     assert (name, content.decode().splitlines()[-1]) == (
         "old-manuals.tsv",
         "The house is small.\tDas Haus ist klein.",

@@ -2,9 +2,10 @@
 
 import { api, jobPath } from "../common/api.js";
 import { loadTemplate, showScreen } from "../common/dom.js";
+import { openSession } from "../review/saving/sessions.js";
 import { aboutJob, againAddress, cancel, isActive, jobTitle, poll, problemOf, showProgress } from "./status.js";
 
-// Each module has `showResult(job, signal)`.
+// Each module has `showResult(job, signal)`; the review's also takes its session.
 const RESULTS = {
   align: "../review/review.js",
   mine: "../review/review.js",
@@ -17,8 +18,10 @@ export async function show({ name, signal }) {
   let job = await api(jobPath(name));
   if (job.status !== "done") job = await follow(job, signal);
   if (job?.status !== "done") return;
-  const { showResult } = await import(RESULTS[job.kind]);
-  if (!signal.aborted) await showResult(job, signal);
+  // A book's rows take a while, so they are fetched while their screen loads.
+  const opening = ["align", "mine"].includes(job.kind) && openSession(job.id, jobTitle(job));
+  const [{ showResult }, session] = await Promise.all([import(RESULTS[job.kind]), opening]);
+  if (!signal.aborted) await showResult(job, signal, session);
 }
 
 /** Gives the job once it has ended, or nothing if the user leaves first. */

@@ -11,15 +11,12 @@ import { nextSteps } from "../next/next.js";
 import { bindCommands, bindMouse } from "./commands.js";
 import { isDoubtful } from "./levels.js";
 import { Overview } from "./overview.js";
-import { openSession } from "./saving/sessions.js";
 import { Table } from "./table.js";
 import { Workbench } from "./workbench.js";
 
 const [newScreen] = await Promise.all([loadTemplate(import.meta), loadStyles(import.meta)]);
 
-export async function showResult(job, signal) {
-  const session = await openSession(job.id, jobTitle(job));
-  if (signal.aborted) return;
+export function showResult(job, signal, session) {
   const find = showScreen(newScreen(), jobTitle(job));
   const { source_lang, target_lang } = session.about;
   const [source, target] = [source_lang, target_lang].map(language);
