@@ -63,9 +63,8 @@ def submit(
         if "job" in arguments:
             saved = [_copy_pairs(arguments, folder / "input")]
         else:
-            saved = _saved(
-                files, folder / "input", None if kind in ("filter", "finetune") else MAX_DOCUMENT_BYTES
-            )
+            limit = None if kind in ("filter", "finetune") else MAX_DOCUMENT_BYTES
+            saved = _saved(files, folder / "input", limit)
         saved_dev = _saved(dev, folder / "dev") if dev else []
         saved_glossary = _saved(glossary, folder / "glossary", MAX_DOCUMENT_BYTES) if glossary else []
         with holding(folder.with_name("submitting.lock")):

@@ -55,8 +55,8 @@ class DownloadOptions(Options):
     def check(self, kind: str, formats: tuple[str, ...], *options: str) -> None:
         if self.format not in (None, *formats):
             raise InputError(f"a job of kind {kind} is written as {', '.join(formats)}; not {self.format}")
-        for name in self.model_dump(exclude_defaults=True, exclude={"format", "compression", *options}):
-            raise InputError(f"{name} does not apply to a job of kind {kind}")
+        if others := [*self.model_dump(exclude_defaults=True, exclude={"format", "compression", *options})]:
+            raise InputError(f"{others[0]} does not apply to a job of kind {kind}")
 
 
 @dataclass(frozen=True)

@@ -23,7 +23,8 @@ def job_pairs(
 ) -> Iterator[tuple[str, str, Iterator[Pair]]]:
     """The languages, and each pair with its verdict. A link of too little confidence counts as rejected."""
     job = store.finished(job_id, "align", "mine", "filter")
-    if min_confidence if job.kind == "filter" else threshold is not None:
+    has_wrong_cut = min_confidence > 0 if job.kind == "filter" else threshold is not None
+    if has_wrong_cut:
         raise InputError("a filter job is cut by threshold, and an alignment by min_confidence")
     if job.kind == "filter":
         with judged_records(job, threshold) as (corpus, judged):

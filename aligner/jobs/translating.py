@@ -4,9 +4,12 @@ from collections import Counter
 from pathlib import Path
 from typing import Any
 
+from aligner.errors import InputError
 from aligner.jobs.options import TranslateJobOptions
 from aligner.jobs.store import StoredJob
+from aligner.runtime.paths import extension
 from aligner.runtime.progress import Progress
+from aligner.translation import pretranslation
 from aligner.translation.documents.files import known_languages, translate_file, translated_extension
 from aligner.translation.glossary import read_glossary
 
@@ -20,6 +23,9 @@ def translate_job(job: StoredJob, progress: Progress) -> dict[str, Any]:
     result = translate_file(
         path, translated_path(job), **dict(options), max_matches=0, glossary=terms, progress=progress
     )
+    may_be_complete = extension(path) in pretranslation.EXTENSIONS and path.stat().st_size > 0
+    if not result.segments and not may_be_complete:
+        raise InputError(f"{path} holds no text")
     return {
         "source_lang": result.source_lang,
         "target_lang": result.target_lang,
@@ -37,7 +43,5 @@ def translate_job(job: StoredJob, progress: Progress) -> dict[str, Any]:
 
 def translated_path(job: StoredJob) -> Path:
     """With `lines`, the translation is a line of plain text for each line."""
-    return (
-        job.folder
-        / f"translated{'.txt' if job.reading.get('lines') else translated_extension(job.paths()[0])}"
-    )
+    suffix = ".txt" if job.reading.get("lines") else translated_extension(job.paths()[0])
+    return job.folder / f"translated{suffix}"

@@ -53,9 +53,10 @@ def remove(database: Connection, part: int, side: int, number: int, text: str) -
             values = np.frombuffer(data, _STORED).copy()
             if term == _LENGTHS:
                 values[offset] = 0
-            elif not len(values := values[values != offset]):
-                database.execute(f"DELETE FROM postings {where}", row)
+            else:
+                values = values[values != offset]
             database.execute(f"UPDATE postings SET data = ? {where}", (values.tobytes(), *row))
+            database.execute(f"DELETE FROM postings {where} AND length(data) = 0", row)
 
 
 def holding(database: Connection, part: Part, stems: list[str]) -> list[int]:

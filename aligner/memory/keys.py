@@ -43,12 +43,12 @@ def entry_id(part: int, key0: int, key1: int) -> str:
     return _ADDRESS.pack(part, key0, key1).hex().lstrip("0")
 
 
-def entry_address(id: str) -> tuple[int, ...] | None:
-    """The part and the two keys; None for what is no id."""
+def entry_address(id: str) -> tuple[int, ...]:
+    """The part and the two keys. What is no id gives the part 0, which no memory has."""
     try:
         return _ADDRESS.unpack(bytes.fromhex(id.zfill(2 * _ADDRESS.size)))
     except (ValueError, struct.error):
-        return None
+        return 0, 0, 0
 
 
 def _digest(text: str) -> int:

@@ -15,7 +15,7 @@ from aligner.memory.keys import entry_id, key, shape_key
 from aligner.memory.near_matches import adapted
 from aligner.memory.parts import Part, between, stored_parts
 from aligner.memory.similarity import BEST_FUZZY_SCORE, Wording, similarity, wording
-from aligner.text.languages.codes import canonical, region_of
+from aligner.text.languages.codes import region_of
 
 DEFAULT_MIN_SCORE = 0.7
 DEFAULT_MATCHES, MAX_MATCHES = 3, 50
@@ -47,6 +47,10 @@ class _Found(NamedTuple):
     memory: str
     id: str
 
+    @property
+    def fit(self) -> tuple[float, int]:
+        return self.score, self.region_fit
+
 
 @dataclass(frozen=True)
 class Lookup:
@@ -67,11 +71,11 @@ class Lookup:
         if not any(map(str.isalpha, text)):
             return None
         newest = f"ORDER BY rowid DESC LIMIT {_MOST_OF_ONE_SHAPE}"
-        wanted = shape_key(text)
+        shape, wanted = shape_key(text), wording(text)
         found = [
-            _scored(each, wording(text))
+            _scored(each, wanted)
             for part in self.parts
-            for each in self._select(part, f"shape{part.side} = ? {newest}", wanted)
+            for each in self._select(part, f"shape{part.side} = ? {newest}", shape)
         ]
         for match in _best(_ranked(found), len(found)):
             if target := adapted(text, match.source, match.target, source_lang, target_lang):
@@ -112,31 +116,22 @@ class Lookup:
     def _select(self, part: Part, condition: str, value: int) -> list[_Found]:
         columns = f"regions{1 - part.side}, stamp, date, text{part.side}, text{1 - part.side}"
         query = f"SELECT {columns}, key0, key1 FROM segments WHERE part = ? AND {condition}"
-        return [
-            _Found(
-                1.0,
-                regions.fit(listed, self.region),
-                stamp,
-                date,
-                source,
-                target,
-                part.memory,
-                entry_id(part.id, *keys),
-            )
-            for listed, stamp, date, source, target, *keys in self.database.execute(query, (part.id, value))
-        ]
+        found = []
+        for listed, stamp, date, source, target, *keys in self.database.execute(query, (part.id, value)):
+            fit, id = regions.fit(listed, self.region), entry_id(part.id, *keys)
+            found.append(_Found(1.0, fit, stamp, date, source, target, part.memory, id))
+        return found
 
 
 @contextmanager
 def looking_up(memory: Choice, source_lang: str | None, target_lang: str | None) -> Iterator[Lookup | None]:
     """A language of None is any. Gives None if no chosen memory has the languages."""
-    source, target = (canonical(code) if code else None for code in (source_lang, target_lang))
     if memory is False:
         yield None
         return
     names = None if memory is True else [memory] if isinstance(memory, str) else memory
     with reading() as database:
-        parts = between(stored_parts(database, names), source, target)
+        parts = between(stored_parts(database, names), source_lang, target_lang)
         yield Lookup(database, parts, target_lang and region_of(target_lang)) if database and parts else None
 
 
@@ -175,11 +170,11 @@ def _ranked(found: list[_Found]) -> list[_Found]:
     The last import wins. But translations with dates all count as imported with the last of them, so that
     their dates decide among them.
     """
-    last_dated = {each[:2]: each.stamp for each in sorted(found, key=lambda each: each.stamp) if each.date}
+    last_dated = {each.fit: each.stamp for each in sorted(found, key=lambda each: each.stamp) if each.date}
 
     def rank(each: _Found) -> tuple[float, ...]:
-        imported = last_dated[each[:2]] if each.date else each.stamp
-        return each.score, each.region_fit, imported, each.date or 0, each.stamp
+        imported = last_dated[each.fit] if each.date else each.stamp
+        return *each.fit, imported, each.date or 0, each.stamp
 
     distinct: dict[tuple[str, str], _Found] = {}
     for each in sorted(found, key=rank, reverse=True):

@@ -15,7 +15,6 @@ from aligner.memory.parts import Part, between, stored_parts
 from aligner.memory.regions import regional_code
 from aligner.pair import Pair
 from aligner.runtime.paths import StrPath, as_paths
-from aligner.text.languages.codes import canonical
 
 # The order is the reverse of a look-up's preference.
 _EXPORT = """
@@ -51,11 +50,10 @@ def export_memory(
     format: str | None = None,
 ) -> int:
     """One pair of languages, oldest first, so that an import of the file prefers the same translations."""
-    source, target = (canonical(code) if code else None for code in (source_lang, target_lang))
     refuse_overwriting([database_path()], as_paths(paths))
     with reading() as database:
         held = stored_parts(database, [name])
-        fitting = between(held, source, target) if source or target else held
+        fitting = between(held, source_lang, target_lang) if source_lang or target_lang else held
         if not database or len(fitting) != 1:
             pairs = ", ".join(f"{part.source} and {part.target}" for part in held)
             raise InputError(f"{name} holds {pairs}: give the two languages to export")
@@ -87,11 +85,11 @@ def delete_entry(name: str, id: str) -> None:
     """`id` is a match's. The entry's text is overwritten, and a memory that is left empty is deleted."""
     with writing() as database:
         parts = {part.id: part for part in stored_parts(database, [name])}
-        address = entry_address(id)
-        rows = address and address[0] in parts and database.execute(_DELETE_ENTRY, address).fetchall()
-        if not (address and rows):
+        part_id, *keys = entry_address(id)
+        rows = database.execute(_DELETE_ENTRY, (part_id, *keys)).fetchall() if part_id in parts else []
+        if not rows:
             raise NotFoundError(f"{name} has no entry {id[:80]!r}; a search gives each entry's id")
-        [(number, *texts)], part = rows, parts[address[0]]
+        [(number, *texts)], part = rows, parts[part_id]
         for side, text in enumerate(texts):
             index.remove(database, part.id, side, number, text)
         database.execute("UPDATE parts SET deleted = deleted + 1 WHERE id = ?", (part.id,))

@@ -5,6 +5,7 @@ from sqlite3 import Connection
 from typing import NamedTuple
 
 from aligner.errors import NotFoundError
+from aligner.text.languages.codes import canonical
 
 
 class Part(NamedTuple):
@@ -43,5 +44,6 @@ def stored_parts(database: Connection | None, names: Sequence[str] | None = None
 
 def between(parts: Sequence[Part], source: str | None, target: str | None) -> list[Part]:
     """The parts that fit, turned in that direction. None fits any language."""
+    source, target = (canonical(code) if code else None for code in (source, target))
     turned = [each for part in parts for each in (part, part.reversed())]
     return [part for part in turned if source in (None, part.source) and target in (None, part.target)]

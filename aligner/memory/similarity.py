@@ -38,6 +38,5 @@ def similarity(one: Wording, other: Wording) -> float:
 def upper_bound(shared_stems: Any, length: int, other_length: Any) -> Any:
     """The score if every shared stem were the same word, and in the same order. Takes arrays."""
     share = 2.0 * shared_stems / (length + other_length)
-    return (FORM + ORDER) * share + LENGTH * np.minimum(length, other_length) / np.maximum(
-        length, other_length
-    )
+    shorter, longer = np.minimum(length, other_length), np.maximum(length, other_length)
+    return (FORM + ORDER) * share + LENGTH * shorter / longer

@@ -120,8 +120,8 @@ def _unpack(path: Path, folder: Path) -> None:
         check_archive(file, ServiceSettings().max_unpacked_bytes, path)
     with ZipFile(path) as archive:
         parts = {part.filename: part for part in archive.infolist() if not part.is_dir()}
-        for unknown in parts.keys() - _FILES.keys():
-            raise InputError(f"it holds {unknown[:80]!r}, which is no part of a model")
+        if unknown := parts.keys() - _FILES.keys():
+            raise InputError(f"it holds {min(unknown)[:80]!r}, which is no part of a model")
         if missing := _REQUIRED - parts.keys():
             raise InputError(f"it lacks {', '.join(sorted(missing))}")
         for name, part in parts.items():

@@ -13,6 +13,7 @@ from aligner.memory.lookup import MAX_MATCHES, looking_up
 from aligner.runtime.progress import Progress
 from aligner.text.languages.codes import UNDETERMINED, canonical
 from aligner.text.languages.detection import detect
+from aligner.translation.results import Translation
 from aligner.translation.translate import likely_source
 from aligner.validation import validated
 
@@ -120,9 +121,14 @@ def _translated(
     result = TRANSLATORS[format](
         texts, source_lang=source, target_lang=target, max_matches=0, progress=progress
     )
-    if result.warning:  # this protocol cannot say that only a part is translated
-        raise AlignerError(result.warning)
+    check_whole(result)
     return list(result.translation)
+
+
+def check_whole(result: Translation) -> None:
+    """This protocol cannot say that only a part is translated."""
+    if result.warning:
+        raise AlignerError(result.warning)
 
 
 def _detected_for(texts: list[str], target_lang: str) -> str:

@@ -1,17 +1,19 @@
 """LibreTranslate's file translation: one request translates a file, and another fetches the result."""
 
 import asyncio
-from contextlib import ExitStack
+import shutil
+from collections.abc import AsyncIterator
+from contextlib import ExitStack, asynccontextmanager
 from pathlib import Path
 from secrets import token_urlsafe
-from tempfile import TemporaryDirectory
+from tempfile import mkdtemp
 from typing import Annotated
 
-from fastapi import APIRouter, File, Form, Request, UploadFile
+from fastapi import APIRouter, FastAPI, File, Form, Request, UploadFile
 from fastapi.responses import FileResponse
 from typing_extensions import TypedDict
 
-from aligner.errors import AlignerError, NotFoundError
+from aligner.errors import NotFoundError
 from aligner.jobs.downloads import Download, translated_name
 from aligner.jobs.uploads import shown_name, temporarily_saved
 from aligner.runtime.progress import Progress
@@ -21,15 +23,29 @@ from ..guards.keys import check_key
 from ..guards.sentence_limits import count_within_limits
 from ..reply import FILE_REPLY, file_reply
 from ..work import run_in_lane
+from .libretranslate import check_whole
 from .libretranslate_languages import from_code, from_source_code
 from .schemas import LibreTranslateError
-
-router = APIRouter(prefix="/libretranslate", tags=["LibreTranslate"])
 
 KEPT_MINUTES = 30
 _UNPACKED_PER_REQUEST_BYTE = 10
 
-_waiting: dict[str, tuple[Download, ExitStack]] = {}  # each file, and what deletes it
+_waiting: dict[str, Download] = {}  # by secret; each is in a folder of its own
+
+
+def _discard(secret: str) -> None:
+    if download := _waiting.pop(secret, None):
+        shutil.rmtree(download.path.parent, ignore_errors=True)
+
+
+@asynccontextmanager
+async def _discarding_at_exit(app: FastAPI) -> AsyncIterator[None]:
+    yield
+    for secret in list(_waiting):
+        _discard(secret)
+
+
+router = APIRouter(prefix="/libretranslate", tags=["LibreTranslate"], lifespan=_discarding_at_exit)
 
 
 class TranslatedFile(TypedDict):
@@ -63,16 +79,16 @@ async def post_translate_file(
                 max_matches=0,
                 progress=within_limits,
             )
-        if result.warning:  # this protocol cannot say that only a part is translated
-            raise AlignerError(result.warning)
-        return Download(
-            output, translated_name(shown_name(file), result.source_lang, result.target_lang, output)
-        )
+        check_whole(result)
+        name = translated_name(shown_name(file), result.source_lang, result.target_lang, output)
+        return Download(output, name)
 
     with ExitStack() as stack:
-        folder, secret = stack.enter_context(TemporaryDirectory()), token_urlsafe(32)
-        _waiting[secret] = await run_in_lane(request, work, "large"), stack.pop_all()
-    asyncio.get_running_loop().call_later(60 * KEPT_MINUTES, lambda: _waiting.pop(secret)[1].close())
+        folder, secret = mkdtemp(), token_urlsafe(32)
+        stack.callback(shutil.rmtree, folder, ignore_errors=True)
+        _waiting[secret] = await run_in_lane(request, work, "large")
+        stack.pop_all()
+    asyncio.get_running_loop().call_later(60 * KEPT_MINUTES, _discard, secret)
     return {"translatedFileUrl": str(request.url_for("download_file", secret=secret))}
 
 
@@ -85,5 +101,4 @@ async def post_translate_file(
 async def download_file(secret: str) -> FileResponse:
     if secret not in _waiting:
         raise NotFoundError(f"There is no such file; a translated one is kept for {KEPT_MINUTES} minutes")
-    download, _ = _waiting[secret]
-    return file_reply(download.path, download.name, ExitStack())
+    return file_reply(_waiting[secret].path, _waiting[secret].name)

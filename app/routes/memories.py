@@ -1,9 +1,7 @@
 """Translation memories over HTTP."""
 
-from contextlib import ExitStack
 from dataclasses import replace
-from pathlib import Path
-from tempfile import TemporaryDirectory
+from functools import partial
 from typing import Annotated, Literal
 
 from fastapi import APIRouter, Body, Form, Request, UploadFile
@@ -27,7 +25,7 @@ from aligner.runtime.progress import Progress
 from aligner.text.languages.names import TakesLanguageNames
 from aligner.text.languages.resolving import LanguageCodes
 
-from ..reply import FILE_REPLY, Reply, file_reply
+from ..reply import FILE_REPLY, Reply, written_reply
 from ..work import run_for, run_in_lane
 from .schemas import GivenPair, Language, Many, error_replies
 
@@ -171,10 +169,8 @@ def get_download(
     target_lang: Language | None = None,
 ) -> FileResponse:
     """The languages give the direction, and choose the pair if the memory holds several."""
-    with ExitStack() as stack:
-        path = Path(stack.enter_context(TemporaryDirectory()), f"memory.{format}")
-        memory.export_memory(name, path, source_lang=source_lang, target_lang=target_lang)
-        return file_reply(path, f"{name}.{format}", stack)
+    export = partial(memory.export_memory, name, source_lang=source_lang, target_lang=target_lang)
+    return written_reply(f"{name}.{format}", export)
 
 
 @router.delete("/{name}", status_code=204, responses=_MISSING, summary="Delete a memory")

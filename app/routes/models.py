@@ -1,9 +1,8 @@
 """Translation models over HTTP."""
 
 import shutil
-from contextlib import ExitStack
 from pathlib import Path
-from tempfile import NamedTemporaryFile, TemporaryDirectory
+from tempfile import NamedTemporaryFile
 from typing import Annotated
 
 from fastapi import APIRouter, Depends, File, Form, Request, UploadFile
@@ -20,7 +19,7 @@ from aligner.training.summary import model_summary
 from aligner.translation.models import registry
 from aligner.translation.translate import list_models
 
-from ..reply import FILE_REPLY, Reply, file_reply
+from ..reply import FILE_REPLY, Reply, written_reply
 from ..work import run_in_lane
 from .schemas import Models, error_replies
 
@@ -83,10 +82,7 @@ def promote_model(name: _Name) -> None:
 )
 def download_model(name: _Name) -> FileResponse:
     """A zip file, without the sample translations."""
-    with ExitStack() as stack:
-        path = Path(stack.enter_context(TemporaryDirectory()), "model.zip")
-        export_model(name, path)
-        return file_reply(path, f"{name}.zip", stack)
+    return written_reply(f"{name}.zip", lambda path: export_model(name, path))
 
 
 @router.delete("/{name}", status_code=204, responses=_MISSING, summary="Delete a fine-tuned model")

@@ -49,6 +49,12 @@ def test_a_job_gives_the_file_back_translated_with_its_glossary(http):
     assert http.get(f"/jobs/{job['id']}/download?format=tmx").json()["fields"] == ["format"]
 
 
+@pytest.mark.parametrize("file", [("a.txt", " \n"), ("a.po", "")])
+def test_a_job_with_no_text_fails(http, file):
+    job, _ = translated(http, file, source_lang="en", target_lang="zh")
+    assert job["error"]["message"] == f"{file[0]} holds no text"
+
+
 def test_a_job_says_what_stayed_untranslated(http):
     file, langs = ("a.md", MARKDOWN), {"source_lang": "en", "target_lang": "ko"}
     assert translated(http, file, **langs)[0]["error"]["fields"] == ["model"]
@@ -90,6 +96,18 @@ def test_libretranslate_translates_a_file_to_a_secret_address(http):
     assert post(b"\0\1\2" * 50).json()["error"].startswith("a.md")
     http.app.state.settings = http.app.state.settings.model_copy(update={"max_sentences": 1})
     assert "may hold 1 sentences" in post().json()["error"]
+
+
+def test_translated_files_go_when_the_server_stops(monkeypatch, tmp_path):
+    monkeypatch.setenv("ALIGNER_API_KEYS", "key")
+    monkeypatch.setenv("ALIGNER_WORKER", "false")
+    monkeypatch.setattr("aligner.app.server._warm_up", lambda app: None)
+    monkeypatch.setattr("tempfile.tempdir", str(tmp_path))
+    form = {"source": "en", "target": "zh", "api_key": "key"}
+    with TestClient(create_app()) as http:
+        http.post("/libretranslate/translate_file", data=form, files={"file": ("a.md", MARKDOWN)})
+        assert list(tmp_path.glob("*/translated.md"))
+    assert not list(tmp_path.glob("*/translated.md"))
 
 
 def test_brazilian_portuguese_is_pb(http):

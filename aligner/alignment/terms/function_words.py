@@ -34,19 +34,7 @@ _LISTED = sorted(_ENGLISH)
 _CONJUNCTIONS = {"and", "or", "nor", "but"}
 _CLITICS = ("n't", "'re", "'ll", "'ve", "'m", "'d")
 # How near these come to the function words shows what chance is for an encoder.
-_CONTENT_WORDS = [
-    "valve",
-    "river",
-    "tax",
-    "sing",
-    "yellow",
-    "doctor",
-    "engine",
-    "bread",
-    "vote",
-    "angry",
-    "law",
-]
+_CONTENT_WORDS = "valve river tax sing yellow doctor engine bread vote angry law".split()  # noqa: SIM905
 # Of the way from that to a cosine of 1. A very frequent short word may look English, as German `die` does.
 _LIKENESS, _LIKENESS_IF_FREQUENT = 0.45, 0.0
 _FREQUENT_SHARE, _FREQUENT_COUNT = 0.05, 20

@@ -28,16 +28,16 @@ class Source:
         self.content: Content = joined(part for holder in holders for part in self._parts(holder))
 
     def _parts(self, element: Element) -> Iterator[str | Code]:
-        yield self._text(element.text)
+        yield self._text(element.text or "")
         for child in element:
             if (name := local_name(child)) and not is_deletion(child):
                 yield from self._codes(child, name)
-            yield self._text(child.tail)
+            yield self._text(child.tail or "")
 
-    def _text(self, text: str | None) -> str | Code:
+    def _text(self, text: str) -> str | Code:
         if text and self._kept:
             return Code("", text=text)
-        return text or "" if self._keeps_breaks else _WRAPPING.sub(" ", text or "")
+        return text if self._keeps_breaks else _WRAPPING.sub(" ", text)
 
     def _codes(self, element: Element, name: str) -> Iterator[str | Code]:
         number = str(len(self._elements))

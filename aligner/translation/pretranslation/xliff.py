@@ -133,7 +133,7 @@ def _new_target(source: xml.Element) -> xml.Element:
 
 def _mark_version_1(unit: xml.Element, origin: Origin, is_exact: bool) -> None:
     """The unit's segments share a state, in which the least sure of them shows."""
-    [target] = unit.findall("{*}target")[:1]
+    target = next(unit.iterfind("{*}target"))
     is_whole = all(segment.target for segment in find_segments(unit))
     if not is_exact or (is_whole and not target.get("state", "").startswith("needs-review")):
         target.set("state", "translated" if is_exact else NEEDS_REVIEW)

@@ -14,7 +14,7 @@ import regex
 from aligner.translation.glossary import Glossary, Term, Use, capitalised, missing_terms
 from aligner.translation.protection.spans import Part, Protected, Span, joined, plain
 
-_WRITTEN_IN, _HIDDEN = 1, 2
+_HIDDEN = 2  # at force 1 a term is written into the source; from this force on it is behind a placeholder
 _ROUNDS = 4
 
 
