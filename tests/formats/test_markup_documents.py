@@ -131,6 +131,7 @@ def test_html_has_kinds_and_no_markers_or_listings(save):
         ("a.html", "<math><msup><mn>10</mn><mn>6</mn></msup></math> drops", ["10^6 drops"]),
         ("a.html", '10<span style="vertical-align: super">6</span> drops', ["10⁶ drops"]),
         ("a.html", '<style>.c1{vertical-align:sub}</style>H<span class="c0 c1">2</span>O', ["H₂O"]),
+        ("a.html", '3 m<span style="position: relative; top: -0.42em">2</span>', ["3 m²"]),
         ("a.html", 'For <del>20</del><ins>15</ins><a aria-hidden="true">#</a>', ["For 15"]),
         ("a.html", '<nav><a href="a">Home</a><a href="b">Help</a></nav>', ["Home", "Help"]),
         ("a.html", '<body class="lang-en"><pre>A poem.</pre>', ["A poem."]),

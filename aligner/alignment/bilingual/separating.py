@@ -15,6 +15,7 @@ from aligner.text.languages.scripts import LATIN, is_all_latin
 from aligner.text.measures import ends_sentence, text_length
 
 _GAP = re.compile(r"\s+(?:[/|｜]\s*)?|[/|｜]\s*|(?<=[。！？])(?![”’」』）])|(?<=[.!?])(?=[^\x00-\u3000])")
+_OPENERS = "“\"'¿¡("
 _MOST_UNEVEN = 3  # a translation's length, to its original's
 _LONGEST_MIXED_LINE = 3000
 
@@ -96,15 +97,7 @@ def _halves(line: Content, block: Block, around: Sequence[Block]) -> list[Conten
     text = seen(line)
     if is_all_latin(text) or len(text) > _LONGEST_MIXED_LINE:
         return [line]
-    foreign = [index for index, char in enumerate(text) if char.isalpha() and not is_all_latin(char)]
-    if not foreign:
-        return [line]
-    gaps = [gap.span() for gap in _GAP.finditer(text)]
-    after = [gap for gap in gaps if gap[0] > foreign[-1] and text[gap[1] :].lstrip("“\"'¿¡(")[:1].isupper()]
-    before = [
-        gap for gap in gaps if gap[1] <= foreign[0] and text.lstrip("“\"'¿¡(0123456789. ")[:1].isupper()
-    ]
-    for start, end in [*after, *reversed(before)]:
+    for start, end in _gaps_beside_latin(text):
         left, right = text[:start], text[end:]
         lengths = text_length(left), text_length(right)
         # Both halves are sentences, or neither is: "Install it on Windows" in Chinese ends in Latin too.
@@ -118,6 +111,15 @@ def _halves(line: Content, block: Block, around: Sequence[Block]) -> list[Conten
         if is_mixed and is_even and (is_closed or (is_title and not is_name)):
             return list(_cut(line, [(start, end)]))
     return [line]
+
+
+def _gaps_beside_latin(text: str) -> list[tuple[int, int]]:
+    """Those that part a capitalized Latin text from all letters of other scripts. The nearest come first."""
+    foreign = [index for index, char in enumerate(text) if char.isalpha() and not is_all_latin(char)]
+    gaps = [gap.span() for gap in _GAP.finditer(text)] if foreign else []
+    after = [gap for gap in gaps if gap[0] > foreign[-1] and text[gap[1] :].lstrip(_OPENERS)[:1].isupper()]
+    before = [gap for gap in reversed(gaps) if gap[1] <= foreign[0]]
+    return after + before if text.lstrip(f"{_OPENERS}0123456789. ")[:1].isupper() else after
 
 
 def _cut(content: Content, gaps: Sequence[tuple[int, int]]) -> Iterator[Content]:

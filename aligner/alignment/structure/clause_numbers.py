@@ -11,6 +11,7 @@ from aligner.formats.documents.blocks import Block
 Value = tuple[int, ...]  # the same for "2.", "b)" and "二、"
 
 _HAN_DIGITS = "一二三四五六七八九"
+_HAN_VALUES = {digit: value for value, digit in enumerate(_HAN_DIGITS, 1)}
 _ROMAN = ("i", "ii", "iii", "iv", "v", "vi", "vii", "viii", "ix", "x", "xi", "xii")
 _HAN_NUMBER = f"[{_HAN_DIGITS}]?十[{_HAN_DIGITS}]?|[{_HAN_DIGITS}]"
 _NUMBER = re.compile(
@@ -18,9 +19,8 @@ _NUMBER = re.compile(
     rf"|[(（]?(?P<marked>\d{{1,3}}|[a-zA-Z]|[ivx]{{2,4}}|[IVX]{{2,4}}|{_HAN_NUMBER})(?:[)）、]|[.．](?![\dA-Za-z]))"
     r"|(?P<bare>\d{1,2})(?= ))\s*(?=\S)"
 )
-_NAMED_NUMBER = re.compile(
-    rf"(?:第 ?|[^\W\d]+ |§ ?)?(\d{{1,3}}(?:\.\d{{1,3}})*|{_HAN_NUMBER})"
-)  # Article 2, 第二条
+# Such as Article 2, or 第二条.
+_NAMED_NUMBER = re.compile(rf"(?:第 ?|[^\W\d]+ |§ ?)?(\d{{1,3}}(?:\.\d{{1,3}})*|{_HAN_NUMBER})")
 _UNIT = re.compile(r"[a-zµμ°]|[KMGT]?[BWV]\b|[万亿倍元米克升吨毫厘千个岁度年月日]|公[里斤]|小时|分钟")
 
 
@@ -72,7 +72,7 @@ def _value(number: str) -> Value:
         return tuple(map(int, number.split(".")))
     if not number.isascii():
         tens, ten, units = number.rpartition("十")
-        return (10 * bool(ten) * (_HAN_DIGITS.find(tens) + 1) + (_HAN_DIGITS.find(units) + 1) * bool(units),)
+        return ((10 * _HAN_VALUES.get(tens, 1) if ten else 0) + _HAN_VALUES.get(units, 0),)
     number = number.lower()
     return (_ROMAN.index(number) + 1 if number in _ROMAN else ord(number[0]) - ord("a") + 1,)
 

@@ -47,7 +47,9 @@ _NO_TEXT = regex.compile(
 )
 _NOTE = regex.compile(r"(?<![\w-])(?:doc-)?(?:foot|end|rear)notes?(?![\w-])")
 _CLASS_RULE = regex.compile(r"\.([\w-]++)\s*+\{([^{}]*+)\}")
-_SHIFTED = regex.compile(r"vertical-align\s*:\s*(su[pb])")
+_SHIFTED = regex.compile(
+    r"vertical-align\s*:\s*(?:super|(?P<lowered>sub))|(?<![\w-])top\s*:\s*-0?\.[3-6]\d*em"
+)
 
 
 @dataclass(frozen=True, slots=True)
@@ -113,17 +115,19 @@ def _closes_itself(tag: str) -> bool:
 
 def shifting_classes(style_sheet: str) -> dict[str, str]:
     """Word processors export superscripts and subscripts as classes."""
-    return {
-        rule[1]: found[1] for rule in _CLASS_RULE.finditer(style_sheet) if (found := _SHIFTED.search(rule[2]))
-    }
+    return {name: shift for name, style in _CLASS_RULE.findall(style_sheet) if (shift := _shift_by(style))}
+
+
+def _shift_by(style: str) -> str | None:
+    found = _SHIFTED.search(style)
+    return None if not found else "sub" if found["lowered"] else "sup"
 
 
 def _shift(name: str, attributes: dict[str, str], classes: Mapping[str, str]) -> str | None:
     if name != "span":
         return name if name in ("sup", "sub") else None
-    if styled := _SHIFTED.search(attributes.get("style", "")):
-        return styled[1]
-    return next(filter(None, map(classes.get, attributes.get("class", "").split())), None)
+    by_class = map(classes.get, attributes.get("class", "").split())
+    return _shift_by(attributes.get("style", "")) or next(filter(None, by_class), None)
 
 
 def tags(source: str, classes: Mapping[str, str] | None = None) -> Iterator[Tag]:

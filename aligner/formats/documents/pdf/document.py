@@ -4,7 +4,7 @@ import re
 from collections.abc import Mapping
 
 from aligner.errors import InputError
-from aligner.formats.documents.blocks import Block, Content, Kind, ParsedDocument
+from aligner.formats.documents.blocks import Block, Content, Kind, ParsedDocument, seen
 from aligner.formats.documents.pdf.hyphens import with_whole_words
 from aligner.formats.documents.pdf.lines import BULLET, NUMBER, UNKNOWN, Page, usual_size
 from aligner.formats.documents.pdf.pages import read_pages
@@ -14,6 +14,7 @@ from aligner.text.measures import text_length
 from aligner.text.sentences.splitting import unwrap
 
 _LONGEST_HEADING, _LONGEST_BOLD_HEADING = 120, 50
+_LARGE = 1.12  # times the size of the body
 _BROKEN_ADDRESS = re.compile(r"(://\S*[/_=?&])\n(?=[a-z\d]\S*[/._-]\w)")
 
 
@@ -42,7 +43,7 @@ class Pdf(ParsedDocument):
 
     def rewritten(self, contents: Mapping[int, Content], lang: str | None = None) -> bytes:
         """As plain text, with a blank line between blocks."""
-        texts = (Block(contents.get(index, block.content)).text for index, block in enumerate(self.blocks))
+        texts = (seen(contents.get(index, block.content)) for index, block in enumerate(self.blocks))
         return ("\n\n".join(texts) + "\n").encode(errors="replace")
 
 
@@ -63,7 +64,7 @@ def _kind(paragraph: Paragraph, body_size: float) -> Kind:
     if BULLET.match(first.text) or has_leader(last):
         return "item"
     length = sum(text_length(line.text) for line in paragraph.lines)
-    is_large = first.size > 1.12 * body_size and length <= _LONGEST_HEADING
+    is_large = first.size > _LARGE * body_size and length <= _LONGEST_HEADING
     is_bold = first.is_bold and length <= _LONGEST_BOLD_HEADING
     if (is_large or is_bold) and last.text[-1] not in ".。:：;；,，":
         return "heading"

@@ -8,7 +8,8 @@ _WORD = re.compile(r"\w+")
 _COMPOUND = re.compile(r"\b(?=(\w+-\w+))")
 _KEEP_HYPHEN = frozenset({"cross", "half", "high", "long", "low", "non", "self", "short", "third", "well"})
 _AFTER_HANGING_HYPHEN = frozenset({"and", "bzw", "oder", "und"})  # as in "pre- and post-war"
-_MANY_BREAKS = 5
+# In so long a text, some broken word would also stand whole.
+_MANY_BREAKS, _MANY_WORDS = 5, 1000
 
 
 def with_whole_words(paragraphs: Sequence[str]) -> list[str]:
@@ -19,9 +20,8 @@ def with_whole_words(paragraphs: Sequence[str]) -> list[str]:
     breaks = [(left, right) for left, _, right in _BROKEN_WORD.findall(whole)]
     known_words = sum(left + right in words for left, right in breaks)
     known_compounds = sum(f"{left}-{right}" in compounds for left, right in breaks)
-    breaks_words = known_words > 0 or not (
-        known_compounds or (len(breaks) > _MANY_BREAKS and len(words) > 1000)
-    )
+    would_show = len(breaks) > _MANY_BREAKS and len(words) > _MANY_WORDS
+    breaks_words = known_words > 0 or not (known_compounds or would_show)
 
     def rejoined(found: re.Match[str]) -> str:
         left, hyphen, right = found.groups()

@@ -25,6 +25,8 @@ NUMBER = re.compile(
 
 # Distances are in ems: multiples of the font's size.
 _WORD_GAP, _CELL_GAP, _LABEL_GAP = 0.15, 0.8, 5
+_SAME_ROW, _SAME_RUN = 0.45, 0.6  # between baselines
+_RAISED, _LOWERED = 0.15, -0.05  # above the line's baseline
 _PRESENTATION_FORMS = re.compile("[\ufb00-\ufdff\ufe70-\ufefc]+")
 _RIGHT_TO_LEFT = re.compile("[\u0590-\u08ff\ufb1d-\ufdff\ufe70-\ufefc]")
 _STRETCH = re.compile(f"(?<=\\S)[\u0640{UNKNOWN}]+(?=\\w)")  # strokes that justify a line of Arabic
@@ -87,11 +89,8 @@ def lines_of(glyphs: Iterable[Glyph]) -> list[Line]:
     for row in rows_of(runs):
         along = _with_marks(sorted((glyph for main in row for glyph in runs[main]), key=attrgetter("left")))
         for index, part in enumerate(map(_line, _between_gaps(along))):
-            if (
-                index
-                and part.left - lines[-1].right < _LABEL_GAP * part.size
-                and _labels(lines[-1].text, part.text)
-            ):
+            is_near = index and part.left - lines[-1].right < _LABEL_GAP * part.size
+            if is_near and _labels(lines[-1].text, part.text):
                 lines[-1] = lines[-1].joined(part)
             else:
                 lines.append(part)
@@ -102,7 +101,7 @@ def rows_of(lines: Iterable[Placed]) -> list[list[Placed]]:
     """Lines that stand side by side: from the top down, and each row from the left."""
     rows: list[list[Placed]] = []
     for line in sorted(lines, key=lambda line: line.baseline):
-        if not rows or line.baseline - rows[-1][0].baseline > 0.45 * max(line.size, rows[-1][0].size):
+        if not rows or line.baseline - rows[-1][0].baseline > _SAME_ROW * max(line.size, rows[-1][0].size):
             rows.append([])
         rows[-1].append(line)
     return [sorted(row, key=lambda line: line.left) for row in rows]
@@ -141,7 +140,7 @@ def _runs(glyphs: Iterable[Glyph]) -> Iterator[list[Glyph]]:
             last = run[-1]
             size = max(last.size, glyph.size)
             if (
-                abs(glyph.baseline - last.baseline) > 0.6 * size
+                abs(glyph.baseline - last.baseline) > _SAME_RUN * size
                 or abs(glyph.left - last.right) > _CELL_GAP * size
             ):
                 yield run
@@ -200,7 +199,7 @@ def _line(run: list[Glyph]) -> Line:
 
     def script(glyph: Glyph) -> Callable[[str], str]:
         rise = (main.baseline - glyph.baseline) / main.size if glyph.size < 0.9 * main.size else 0
-        return raised if rise > 0.15 else lowered if rise < -0.05 else str
+        return raised if rise > _RAISED else lowered if rise < _LOWERED else str
 
     parts, pen, last = [], run[0].left, " "
     for written, group in groupby(run, script):

@@ -18,6 +18,7 @@ _MARGIN, _OUTER_MARGIN, _EDGE = 0.16, 0.08, 0.05  # of the page's height
 _MOST_ROWS = 4  # at the top, and at the bottom
 _SET_APART = 1.7  # ems between baselines
 _NEARBY_PAGES = 4
+_TITLE_SIZE = 1.3  # times the size of the body
 
 # What a line has in common with its repetitions: its place, its letters, its numbers, and its page number's
 # distance from the true one.
@@ -34,7 +35,7 @@ def without_running_heads(pages: Sequence[Page], body_size: float) -> list[list[
     def is_running(number: int, row: list[Line]) -> bool:
         height, line = pages[number].height, max(row, key=lambda line: len(line.text))
         depth = min(line.baseline, height - line.baseline) / height
-        if line.size > 1.3 * body_size:  # a title, which several slides in a row may share
+        if line.size > _TITLE_SIZE * body_size:  # a title, which several slides in a row may share
             return depth < _MARGIN and copies[line.text] > max(2, 0.8 * len(pages))
         if depth < _EDGE and len(row) == 2 and any(map(_is_stamp, row)):
             return True  # what a browser prints beside the title or the address, even on an only page

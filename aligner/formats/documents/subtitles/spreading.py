@@ -11,6 +11,7 @@ from aligner.text.words import word_spans
 _PAUSES = tuple(",;:.!?…，、；：。！？")
 _PAUSE_WORTH = 0.25  # of a line's length: so far a cut moves to fall at a comma or a stop
 _UNSPACED = re.compile(f"[{UNSPACED}]")
+_BETWEEN_WORDS = re.compile(r"(?<=[^\s\0])\0* +(?=\0*[^\s\0!?:;»])")  # \0 stands for a code
 _OPENERS = "“‘「『（《【"
 
 
@@ -34,7 +35,7 @@ def spread(content: Content, lengths: Sequence[int]) -> list[Content]:
 
 def _places(text: str, units: Sequence[str | Code]) -> list[int]:
     """Where a line may begin: at a word, or at the codes and quotes that open before it."""
-    places = {found.end() for found in re.finditer(r"(?<=[^\s\0])\0* +(?=\0*[^\s\0!?:;»])", text)}
+    places = {found.end() for found in _BETWEEN_WORDS.finditer(text)}
     for start, _, _ in word_spans(text, "zh"):
         if _UNSPACED.match(text, start):
             while start and (text[start - 1] in _OPENERS or getattr(units[start - 1], "depth", 0) > 0):
