@@ -193,6 +193,14 @@ def meaning(folder: Path) -> None:
         for side, wrong in zip(("target", "source"), zip(*made, strict=True), strict=True):
             rejected = 1 - accepted(wrong).mean()
             print(f"{name}, the {side}'s negation deleted: {rejected:.1%} of {len(wrong)} rejected")
+    once = [pair for pair in data.distinct([*chain(*true.values())]) if changes.is_negated_once(pair)]
+    wrong = [each for pair in once for each in changes.without_negation(pair, "zh")]
+    print(
+        f"of pairs with one negation a side, either deleted: {1 - accepted(wrong).mean():.1%} of {len(wrong)}"
+    )
+    sample = Random(0).sample([*chain(*map(data.distinct, true.values()))], 800)
+    closed = [(source, noise.closed(noise.cut(target, 0.5), target)) for source, target in sample]
+    print(f"half a target, with a full stop: {accepted(closed).mean():.1%} of {len(closed)} kept")
     catalogs = data.catalogs(*(folder / f"parallel/django/{name}.zh_Hans.po" for name in ("admin", "auth")))
     changed: dict[str, data.Pairs] = {}
     for source, target in data.distinct([*chain(*true.values()), *catalogs, *data.python_docs(folder)]):

@@ -19,7 +19,7 @@ from benchmarks.common.memo import remembering_embeddings
 
 FOLDS = 3
 _PAIRS_AT_ONCE = 1000
-_UNITS, _STEPS, _BATCH = 24, 500, 256
+_UNITS, _BATCH = 48, 256
 
 
 @contextmanager
@@ -42,14 +42,14 @@ def comparisons(pairs: Sequence[tuple[str, str]]) -> Iterator[Comparison]:
             yield compare(pair, (embeddings[2 * number], embeddings[2 * number + 1]), encoder)
 
 
-def classifier(both: Floats, labels: Flags, weights: Floats, decay: float) -> Network:
+def classifier(both: Floats, labels: Flags, weights: Floats, decay: float, steps: int = 500) -> Network:
     """The mean of three networks. `both` holds each pair's features both ways round."""
     networks, wanted = [], torch.tensor(labels).float()
     for _ in range(3):
         network = TrainableNetwork(np.concatenate(both), _UNITS)
         optimizer = torch.optim.AdamW(network.parameters(), weight_decay=decay)
-        schedule = torch.optim.lr_scheduler.OneCycleLR(optimizer, 0.01, total_steps=_STEPS)
-        for batch in torch.multinomial(torch.tensor(weights), _STEPS * _BATCH, True).reshape(_STEPS, -1):
+        schedule = torch.optim.lr_scheduler.OneCycleLR(optimizer, 0.01, total_steps=steps)
+        for batch in torch.multinomial(torch.tensor(weights), steps * _BATCH, True).reshape(steps, -1):
             optimizer.zero_grad()
             log_odds = network(both[:, batch.numpy()]).sum(0)
             torch.nn.functional.binary_cross_entropy_with_logits(log_odds, wanted[batch]).backward()

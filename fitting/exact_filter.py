@@ -4,8 +4,10 @@ It holds the networks for completeness and for quality. Each reads the outputs o
 fitted to outputs for pairs that those have not seen.
 """
 
-from collections.abc import Callable
+from collections.abc import Callable, Iterator
 from pathlib import Path
+from random import Random
+from typing import Any
 
 import numpy as np
 from sklearn.linear_model import LogisticRegression
@@ -15,13 +17,14 @@ from aligner.filtering.exact.features import describe, ending
 from aligner.filtering.exact.networks import MIN_COSINE, bounded, language_fits
 from aligner.scoring.fitted.network import Network, averaged
 from aligner.scoring.fitted.trainable import both_ways
-from benchmarks.common import data
+from benchmarks.common import data, noise
 from fitting.common import FOLDS, classifier, comparisons, data_folder, save, shifted
 from fitting.filter_examples import RUN, Example, examples, is_good, quality_weights
 
-# Cross-validated, this much in a pair's favour loses 0.5% of true news sentences to `incomplete`.
-BENEFIT_OF_THE_DOUBT = 2.0
-SHORT_WORDS = 4
+# Log odds in a pair's favour. Losing a true pair is worse than keeping a cut one.
+BENEFIT_OF_THE_DOUBT = 2.6
+SET_WEIGHTS = {"ntrex": 2, "wmt22": 2, "mac": 1.5, "paracrawl": 0.5, "tatoeba": 0.4}
+SHORT_WORDS, HALVED_PAIRS = 4, 1500
 
 
 def chosen_examples(folder: Path) -> list[Example]:
@@ -30,7 +33,19 @@ def chosen_examples(folder: Path) -> list[Example]:
     made += [
         Example(*pair, "true", "short", ("en", "zh"), number // RUN) for number, pair in enumerate(short)
     ]
+    made += halved(folder)
     return [each for each, weight in zip(made, quality_weights(made), strict=True) if weight]
+
+
+def halved(folder: Path) -> Iterator[Example]:
+    """Chinese that is cut off and closed with a full stop is the hardest to see, so there is more of it."""
+    chance = Random(0)
+    for each in data.tuning_translations(folder):
+        if each.target_lang.startswith("zh") and each.name in ("wmt22", "ntrex", "tico19"):
+            for number, (source, target) in list(enumerate(each.pairs))[:HALVED_PAIRS]:
+                closed = noise.closed(noise.cut(target, chance.uniform(0.4, 0.65)), target)
+                for kind, text in (("true", target), ("closed", closed)):
+                    yield Example(source, text, kind, each.name, ("en", each.target_lang), number // RUN)
 
 
 def cross_fitted(
@@ -42,6 +57,15 @@ def cross_fitted(
     return averaged(networks), outputs[folds.argsort(kind="stable").argsort()]
 
 
+def completeness_weight(example: Example) -> float:
+    """A crawl's bad pairs may well be complete. Interface strings vary most, and are easily lost."""
+    if example.kind in ("A", "L"):
+        return 0
+    if example.kind == "true" and example.origin in ("django", "short"):
+        return 4
+    return SET_WEIGHTS.get(example.origin, 1)
+
+
 def ending_probe(endings: Floats, kinds: np.ndarray) -> Network:
     """The side that is cut is always the second."""
     broken, whole = endings[np.isin(kinds, ["cut", "closed"]), 1], endings[kinds == "true"]
@@ -50,8 +74,8 @@ def ending_probe(endings: Floats, kinds: np.ndarray) -> Network:
     return Network.linear(model.coef_[0], model.intercept_[0])
 
 
-def fit(made: list[Example]) -> dict[str, Network]:
-    rows = [
+def described(made: list[Example]) -> list[tuple[Any, ...]]:
+    return [
         (
             *describe(compared).arrays(),
             np.array([ending(side) for side in compared.sides], np.float16),
@@ -60,6 +84,9 @@ def fit(made: list[Example]) -> dict[str, Network]:
         )
         for each, compared in zip(made, comparisons([each[:2] for each in made]), strict=True)
     ]
+
+
+def fit(made: list[Example], rows: list[tuple[Any, ...]]) -> dict[str, Network]:
     shared, source, target, endings, languages, cosines = map(np.array, zip(*rows, strict=True))
     kinds, good = np.array([each.kind for each in made]), is_good(made)
     folds = np.array([each.group % FOLDS for each in made])
@@ -72,9 +99,11 @@ def fit(made: list[Example]) -> dict[str, Network]:
     source, target = np.c_[source, breaks_off[:, 0]], np.c_[target, breaks_off[:, 1]]
 
     both = both_ways(shared, source, target).astype(np.float32)
-    weights = np.where(np.isin(kinds, ["V", "F"]), 0.5, ~np.isin(kinds, ["A", "L"])) * (cosines >= MIN_COSINE)
+    weights = np.array(list(map(completeness_weight, made))) * (cosines >= MIN_COSINE)
     completeness, complete = cross_fitted(
-        lambda seen: shifted(classifier(both, good, weights * seen, 0.1), BENEFIT_OF_THE_DOUBT / 2),
+        lambda seen: shifted(
+            classifier(both, good, weights * seen, 0.15, steps=2500), BENEFIT_OF_THE_DOUBT / 2
+        ),
         lambda network, unseen: network(both[:, unseen]).sum(axis=0),
         folds,
     )
@@ -89,4 +118,5 @@ def fit(made: list[Example]) -> dict[str, Network]:
 
 if __name__ == "__main__":
     with data_folder(__doc__) as folder:
-        save("exact_filter", fit(chosen_examples(folder)))
+        chosen = chosen_examples(folder)
+        save("exact_filter", fit(chosen, described(chosen)))

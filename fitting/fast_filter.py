@@ -18,7 +18,6 @@ from aligner.filtering.exact.measuring import networks_for
 from aligner.filtering.exact.networks import log_odds
 from aligner.filtering.fast.estimates import describe_pairs
 from aligner.pair import Pair
-from aligner.scoring.bleu import gloss_bleu
 from aligner.scoring.fitted.network import Network, averaged
 from aligner.scoring.fitted.trainable import TrainableNetwork, both_ways
 from aligner.scoring.fused import DEFAULT_THRESHOLD, Weights
@@ -46,7 +45,7 @@ def targets(made: Sequence[Example]) -> Targets:
     networks, rows = networks_for(load_encoder()), []
     for each, compared in zip(made, comparisons([each[:2] for each in made]), strict=True):
         complete = log_odds(compared, each.langs, networks).complete
-        rows.append([gloss_bleu(compared.matches), compared.cosine, compared.manhattan, complete])
+        rows.append([compared.gloss, compared.cosine, compared.manhattan, complete])
     measures, kind = np.array(rows) / SCALES, np.array([each.kind for each in made])
     seems_complete = measures[:, 3] >= 0
     is_complete = (kind == "true") | (seems_complete & ~np.isin(kind, ["cut", "closed", "appended"]))

@@ -12,14 +12,14 @@ from sklearn.linear_model import LogisticRegression
 
 from aligner.arrays import Flags, Floats, Ints, normalized
 from aligner.embedding.loading import load_encoder
-from aligner.filtering.exact.negation import negation_features, surplus_of, suspect_of
+from aligner.filtering.exact.negation import negation_features, surplus_of, suspect_in
 from aligner.filtering.rules.meaning.negations import negations_of
 from aligner.scoring.fitted.network import Network, averaged
 from aligner.text.languages.codes import base_language
 from benchmarks.common import changes, data
 from fitting.common import FOLDS, comparisons, data_folder, save, shifted
 
-LOST_TRUE_PAIRS = 0.0045  # the share that the threshold gives up, cross-validated
+LOST_TRUE_PAIRS = 0.0035  # the share that the threshold gives up, cross-validated
 PROBE_SCALE, PROBE_DECAY = 10, 2e-3
 
 
@@ -104,13 +104,11 @@ def regression(features: Floats, is_true: Flags) -> Network:
 
 
 def fit(made: list[Example]) -> dict[str, Network]:
-    doubted = [(each, surplus) for each in made if (surplus := surplus_of(each.pair, ("en", each.language)))]
+    doubted = [each for each in made if surplus_of(each.pair, ("en", each.language))]
     suspects = [
         (each, compared, suspect)
-        for (each, surplus), compared in zip(
-            doubted, comparisons([each.pair for each, _ in doubted]), strict=True
-        )
-        if (suspect := suspect_of(surplus, compared))
+        for each, compared in zip(doubted, comparisons([each.pair for each in doubted]), strict=True)
+        if (suspect := suspect_in(compared, ("en", each.language)))
     ]
     affirmed = dict(load_encoder().embed([suspect.affirmed for *_, suspect in suspects]))
     shifts = [

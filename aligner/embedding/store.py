@@ -1,6 +1,6 @@
 """Embeddings looked up by their text, so that repeated text is embedded once."""
 
-from collections.abc import Iterable, Sequence
+from collections.abc import Iterable, Iterator, Sequence
 from contextlib import suppress
 from pathlib import Path
 from tempfile import SpooledTemporaryFile, gettempdir
@@ -35,12 +35,19 @@ class EmbeddingStore:
             self._file.close()
 
     def add(self, texts: Iterable[str], progress: Progress = silent) -> None:
-        missing = [text for text in dict.fromkeys(texts) if text not in self._entries]
-        self._file.seek(0, 2)
+        for _ in self.adding(texts, progress):
+            pass
+
+    def adding(self, texts: Iterable[str], progress: Progress = silent) -> Iterator[str]:
+        """Each distinct text, as soon as it is stored. The encoder goes on while the caller works."""
+        distinct = dict.fromkeys(texts)
+        missing = [text for text in distinct if text not in self._entries]
+        yield from [text for text in distinct if text in self._entries]
         for done, (index, embedding) in enumerate(self.encoder.embed(missing), 1):
-            self._entries[missing[index]] = embedding.ids, self._file.tell()
+            self._entries[missing[index]] = embedding.ids, self._file.seek(0, 2)
             self._write(embedding)
             progress("Embedding", done, len(missing))
+            yield missing[index]
 
     def __getitem__(self, text: str) -> Embedding:
         ids, width = self.ids(text), len(self.encoder.token_mean)

@@ -113,7 +113,7 @@ def _last_of_best(
 
 
 def _rank(verdict: Verdict, by: Ranking) -> float:
-    rank = verdict.quality if by == "quality" else verdict.scores and verdict.scores.score
+    rank = verdict.quality if by == "quality" else verdict.scores.score if verdict.scores else None
     if rank is None:
         raise InputError(f"a pair has no {by}; write a scored file with `aligner filter --all` and LaBSE")
     return rank

@@ -57,10 +57,11 @@ class Judge:
     target_lang: str
     encoder: str | None = None  # a sentence-transformers model or folder, in place of ALIGNER_ENCODER
     min_sureness: float = MIN_SURENESS  # With `fast`, pairs whose verdict is less sure get exact scores.
+    is_swapped: bool = False  # whether the corpus as a whole has its languages the other way round
 
     def objections(self, pairs: Sequence[Pair]) -> list[Objections]:
         """Of the cheap rules that look at one pair."""
-        rules = PairRules(self.criteria.rules, self.source_lang, self.target_lang)
+        rules = PairRules(self.criteria.rules, *self._langs, self.is_swapped)
         return [rules.objections(pair.source, pair.target) for pair in pairs]
 
     def verdicts_by_rules(self, pairs: Sequence[Pair]) -> list[Verdict]:

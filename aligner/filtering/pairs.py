@@ -143,4 +143,5 @@ def judge_for(
     sides = sides_of(sample)
     source, target = map(resolve, (source_lang, target_lang), sides)
     swapped = swap_warning(sides, source_lang, target_lang)
-    return Judge(criteria, source.canonical, target.canonical, encoder), [swapped] if swapped else []
+    judge = Judge(criteria, source.canonical, target.canonical, encoder, is_swapped=bool(swapped))
+    return judge, [swapped] if swapped else []

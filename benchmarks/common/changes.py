@@ -37,6 +37,11 @@ def without_negation(pair: tuple[str, str], language: str) -> Pairs:
     return [(source, affirmed), (_NOT.sub("", spelled_out, count=1), target)] if affirmed.strip() else []
 
 
+def is_negated_once(pair: tuple[str, str]) -> bool:
+    """On each side of an English-Chinese pair."""
+    return len(_NOT.findall(pair[0])) == len(re.findall(_NEGATIONS["zh"], pair[1])) == 1
+
+
 def changed_targets(source: str, target: str) -> Iterator[tuple[str, str]]:
     """Each kind of change that can be made to a Chinese target, and the changed text."""
     if found := _WITH_UNIT.search(target):

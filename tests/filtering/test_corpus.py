@@ -177,8 +177,8 @@ def test_scores_are_added_on_request(use_tiny_encoder, run, tsv):
     options = "--threshold 0 --rule incomplete=off"
     assert run(f"filter in.tsv {options}").stdout == lines(FERRY)
     header, row = run(f"filter in.tsv {options} --scores").stdout.splitlines()
-    assert header == "source\ttarget\tscore\tbleu\tcosine\tmanhattan"
-    score, bleu, cosine, manhattan = map(float, row.split("\t")[2:])
+    assert header == "source\ttarget\tscore\tbleu\tcosine\tmanhattan\tquality\tevidence"
+    score, bleu, cosine, manhattan = map(float, row.split("\t")[2:6])
     assert score == pytest.approx(0.7 * bleu + 0.9 * cosine + 0.1 * manhattan)
 
 

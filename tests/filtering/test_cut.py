@@ -44,6 +44,23 @@ def test_what_is_kept(run, tsv, options, kept):
     assert sorted([*kept, *verdicts("rest.tsv")]) == list("abcdefg")
 
 
+def test_the_best_by_quality(run, tsv):
+    notes = [
+        ("quality", "evidence"),
+        *((quality, "source:0-1:unmatched") for quality in (9, 8, 9, 9, 1, 8, 9)),
+    ]
+    tsv([row + added for row, added in zip(SCORED, notes, strict=True)])
+    run("cut in.tsv --best 2 --by quality -o kept.jsonl --rejected rest.tsv")
+    assert list(verdicts("kept.jsonl")) == ["a", "b"]
+    assert verdicts("rest.tsv")["f"] == ("false", "low_quality")
+    with read_corpus("kept.jsonl") as corpus:
+        assert [(r.number("quality"), r.field("evidence")) for r in corpus][1] == (8, "source:0-1:unmatched")
+    assert "\nf\t" in run("cut rest.tsv --threshold 1").stdout
+    tsv(SCORED)
+    with pytest.raises(InputError, match="no quality"):
+        run("cut in.tsv --best 2 --by quality")
+
+
 @pytest.mark.parametrize("extension", ["csv", "jsonl", "tmx", "xlf"])
 def test_a_cut_equals_a_run_at_that_threshold(use_tiny_encoder, run, made_up_pairs, tsv, extension):
     tsv([*made_up_pairs(30), ["one column"]])

@@ -242,3 +242,13 @@ def test_evidence_lies_within_the_texts_and_a_text_agrees_with_itself(source, ta
     )
     assert evidence_from_text(evidence_as_text(evidence)) == evidence
     assert not {"units", "signs", "placeholders", "tags", "addresses"} & set(rules.reasons(source, source))
+
+
+def test_swapped_columns_keep_no_short_pair_backwards(run, tsv):
+    long = (
+        "Le jardinier arrose les fleurs avant le lever du soleil.",
+        "The gardener waters the flowers before dawn.",
+    )
+    tsv([long, ("Le chat dort.", "The cat sleeps."), ("The dog barks.", "Le chien aboie.")])
+    kept = run("filter in.tsv --rules-only --source-lang en --target-lang fr").stdout
+    assert kept == "The dog barks.\tLe chien aboie.\n"

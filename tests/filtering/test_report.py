@@ -3,6 +3,7 @@ from collections import Counter
 
 from lxml import html
 
+from aligner.filtering.evidence import Evidence
 from aligner.filtering.judge import Verdict
 from aligner.filtering.pairs import FilterStats
 from aligner.filtering.report import ReportBuilder
@@ -37,9 +38,20 @@ def test_the_page():
     assert [row[:2] for row in reasons] == [["low_score", "89"], ["<i>", "1"]]
     assert [row[1] for row in above + below] == [f"{n / 100:.3f}" for n in range(99, 79, -1)]
     assert [len(rows) for rows in examples] == [1]
-    assert above[0][2] == HOSTILE
+    assert above[0][3] == HOSTILE
 
 
 def test_memory_does_not_grow():
     small, large = (len(pickle.dumps(reported(count)[0])) for count in (500, 10_000))
     assert large < 1.1 * small
+
+
+def test_evidence_is_marked_and_stays_text():
+    evidence = Evidence("source", 0, 10, "unmatched"), Evidence("source", 1, 7, "tags")
+    verdict = Verdict(None, ("tags",), evidence=(*evidence, Evidence("target", 298, 900, "tags")))
+    report = ReportBuilder(0.9, 1.7)
+    report.count(verdict)
+    report.offer(0, Pair(HOSTILE, "long " * 500), verdict)
+    page = html.fromstring(report.page(FilterStats.of(Counter([("tags",)]), ()), ""))
+    marks = [(mark.text, mark.get("title")) for mark in page.xpath("//td/mark")]
+    assert marks == [("<", None), ("script", "tags"), (">al", None), ("g ", "tags")]

@@ -9,6 +9,7 @@ import numpy as np
 from aligner.arrays import Flags, Floats, Ints, normalized
 from aligner.embedding.encoder import Embedding, Encoder
 from aligner.filtering.evidence import Span
+from aligner.scoring.bleu import gloss_bleu
 from aligner.scoring.fused import cosine_similarity, manhattan_similarity
 from aligner.scoring.tokens import centred, closest_tokens
 
@@ -44,14 +45,11 @@ class Comparison(NamedTuple):
     target: Tokens
     cosine: float
     manhattan: float
+    gloss: float  # its BLEU
 
     @property
     def sides(self) -> tuple[Tokens, Tokens]:
         return self.source, self.target
-
-    @property
-    def matches(self) -> tuple[Floats, Floats]:
-        return self.source.best, self.target.best
 
 
 def compare(texts: tuple[str, str], embeddings: tuple[Embedding, Embedding], encoder: Encoder) -> Comparison:
@@ -61,12 +59,11 @@ def compare(texts: tuple[str, str], embeddings: tuple[Embedding, Embedding], enc
     for side, encoding in enumerate(encoder.tokenize([text.strip() for text in texts])):
         text, (best, best_at), (rival, _) = texts[side], closest[side], closest[1 - side]
         places = np.array(encoding.offsets) + len(text) - len(text.lstrip())
-        starts_word = np.diff(encoding.word_ids, prepend=-1) != 0
+        starts_word = np.diff(np.array(encoding.word_ids), prepend=-1) != 0
         matches = best, best_at, (2 * best - rival[best_at]).clip(0)
         sides.append(
             Tokens(text, embeddings[side], encoder.token_mean, vectors[side], places, starts_word, *matches)
         )
     wholes = embeddings[0].vector, embeddings[1].vector
-    return Comparison(
-        sides[0], sides[1], float(cosine_similarity(*wholes)), float(manhattan_similarity(*wholes))
-    )
+    cosine, manhattan = float(cosine_similarity(*wholes)), float(manhattan_similarity(*wholes))
+    return Comparison(sides[0], sides[1], cosine, manhattan, gloss_bleu((sides[0].best, sides[1].best)))

@@ -8,16 +8,15 @@ import regex
 
 from aligner.arrays import Flags, Floats
 from aligner.filtering.exact.comparison import Comparison, Tokens
-from aligner.scoring.bleu import gloss_bleu
 from aligner.text.access_keys import access_key, without_access_key
-from aligner.text.measures import HAN_OR_KANA, ends_sentence, text_length
+from aligner.text.measures import HAN_RUNS, KANA, ends_sentence, text_length
 
 Named = dict[str, float]
 
 _INNER_END = regex.compile(
     r"[。！？।]+[”’」』）]*(?=\s*\w)|(?<=\p{Ll}{2}|[\d)”\"])[.!?؟]+[\"”’»)]*\s+(?=[\"“«]?[\p{Lu}\p{Lo}])"
 )
-_HAN_OR_KANA = regex.compile(f"[{HAN_OR_KANA}]")
+_KANA = regex.compile(f"[{KANA}]")
 _CLAUSE_END = regex.compile("[,，、;；:：،]")
 _EDGE_TOKENS = 5
 _CLOSE_COSINE = 0.33
@@ -41,7 +40,7 @@ def describe(compared: Comparison) -> Features:
     level = max(_mean(source.best), _mean(target.best))
     of_pair = {
         "cosine": compared.cosine,
-        "gloss": gloss_bleu(compared.matches),
+        "gloss": compared.gloss,
         "level": level,
         "tokens": np.log(len(source.best) + len(target.best)),
     }
@@ -108,7 +107,8 @@ def _size(side: _Side, other: _Side) -> Named:
         "clauses": np.log1p(len(_CLAUSE_END.findall(side.text))),
         "ends_sentence": ends_sentence(side.text),
         "lacks_the_end": ends_sentence(other.text) > ends_sentence(side.text),
-        "is_han_or_kana": bool(_HAN_OR_KANA.search(side.text)),
+        "has_han": bool(HAN_RUNS.search(side.text)),
+        "has_kana": bool(_KANA.search(side.text)),
     }
 
 
@@ -121,6 +121,10 @@ def _coverage(side: _Side, level: float) -> Named:
         "mutual_share": _mean(side.is_mutual),
         "low_match": np.sort(best)[len(best) // 4],
         "displacement": float(np.abs(side.place - side.matched_place) @ weight / weight.sum()),
+        "closing_place": float(side.matched_place[-_EDGE_TOKENS:-1] @ weight[-_EDGE_TOKENS:-1])
+        / (weight[-_EDGE_TOKENS:-1].sum() + 1e-3),
+        "unmatched_tokens": np.log1p((side.exclusive < _CLOSE_COSINE).sum()),
+        "unmatched_share": _mean(side.exclusive < _CLOSE_COSINE),
         "centre_of_matches": float(4 * (side.place - 0.5) @ weight / weight.sum()),
     }
 

@@ -1,7 +1,7 @@
 """All that the whole encoder measures in a batch of pairs."""
 
-from collections.abc import Sequence
-from dataclasses import dataclass
+from collections import defaultdict
+from collections.abc import Iterator, Sequence
 from typing import NamedTuple
 
 import numpy as np
@@ -12,16 +12,15 @@ from aligner.embedding.store import EmbeddingStore
 from aligner.filtering.criteria import Criteria
 from aligner.filtering.evidence import Marks, Objections
 from aligner.filtering.exact.comparison import Comparison, compare
-from aligner.filtering.exact.negation import Suspect, belonging, surplus_of, suspect_of
-from aligner.filtering.exact.networks import MIN_COSINE, log_odds
+from aligner.filtering.exact.negation import belonging, suspect_in
+from aligner.filtering.exact.networks import log_odds
 from aligner.filtering.exact.unmatched import longest_omission, unmatched_words
 from aligner.pair import Pair
 from aligner.runtime.progress import Progress
-from aligner.scoring.bleu import bleu
+from aligner.scoring.bleu import translation_bleu
 from aligner.scoring.fitted.network import Network
 from aligner.scoring.fitted.storage import shipped
 from aligner.scoring.fused import Scores
-from aligner.text.languages.codes import base_language
 
 
 class Measures(NamedTuple):
@@ -45,58 +44,65 @@ def measure(
     store: EmbeddingStore,
     progress: Progress,
 ) -> list[Measures]:
-    store.add((text.strip() for pair in pairs for text in (pair.source, pair.target)), progress)
-    networks = (
-        networks_for(store.encoder),
-        networks_for(store.encoder, "negation") if criteria.rules.negation else {},
+    """Each pair is measured while the encoder works on the others."""
+    networks, measured, suspects = networks_for(store.encoder), {}, {}
+    rule, negation_networks = criteria.rules.negation, networks_for(store.encoder, "negation")
+    for index in _as_embedded(pairs, store, progress):
+        compared = _compared(pairs[index], store)
+        measured[index] = _measures(pairs[index], compared, criteria, langs, networks)
+        if rule and negation_networks and compared and (suspect := suspect_in(compared, langs)):
+            suspects[index] = suspect
+    store.add(suspect.affirmed for _, suspect in sorted(suspects.items()))
+    for index, suspect in suspects.items():
+        compared = _compared(pairs[index], store)  # Keeping each would take too much memory.
+        assert rule and compared
+        belongs = belonging(suspect, compared, store[suspect.affirmed], negation_networks)
+        measured[index] = measured[index]._replace(quality=(measured[index].quality or 0) * belongs)
+        if belongs < rule.min_probability:
+            measured[index].objections["negation"] = suspect.marks
+    return [measured[index] for index in range(len(pairs))]
+
+
+def _as_embedded(pairs: Sequence[Pair], store: EmbeddingStore, progress: Progress) -> Iterator[int]:
+    """Each pair's position, once the store has both its sides."""
+    users: defaultdict[str, list[int]] = defaultdict(list)
+    for index, pair in enumerate(pairs):
+        users[pair.source.strip()].append(index)
+        users[pair.target.strip()].append(index)
+    lacking = [2] * len(pairs)
+    for text in store.adding(users, progress):
+        for index in users[text]:
+            lacking[index] -= 1
+            if not lacking[index]:
+                yield index
+
+
+def _compared(pair: Pair, store: EmbeddingStore) -> Comparison | None:
+    """None where a side has no tokens."""
+    source, target = store[pair.source.strip()], store[pair.target.strip()]
+    if not (len(source.ids) and len(target.ids)):
+        return None
+    return compare((pair.source, pair.target), (source, target), store.encoder)
+
+
+def _measures(
+    pair: Pair,
+    compared: Comparison | None,
+    criteria: Criteria,
+    langs: tuple[str, str],
+    networks: dict[str, Network],
+) -> Measures:
+    if not compared:
+        return Measures(Scores.of(criteria.weights, 0, 0, 0), 0.0 if networks else None, {})
+    translated = translation_bleu(pair, *langs)
+    bleu = compared.gloss if translated is None else translated
+    scores = Scores.of(criteria.weights, bleu, compared.cosine, compared.manhattan)
+    unmatched = unmatched_words(compared.source, langs[0]), unmatched_words(compared.target, langs[1])
+    if not networks:
+        return Measures(scores, None, {}, unmatched)
+    complete, quality = sigmoid(np.array(log_odds(compared, langs, networks))).tolist()
+    rule = criteria.rules.incomplete
+    objections = (
+        {"incomplete": longest_omission(compared)} if rule and complete < rule.min_probability else {}
     )
-    measurer = _Measurer(criteria, langs, store, *networks)
-    suspects = [measurer.suspect(pair) for pair in pairs]
-    store.add(suspect.affirmed for suspect in suspects if suspect)
-    return list(map(measurer.measures, pairs, suspects))
-
-
-@dataclass(frozen=True)
-class _Measurer:
-    criteria: Criteria
-    langs: tuple[str, str]
-    store: EmbeddingStore
-    networks: dict[str, Network]
-    negation_networks: dict[str, Network]
-
-    def suspect(self, pair: Pair) -> Suspect | None:
-        if not self.negation_networks:
-            return None
-        languages = base_language(self.langs[0]), base_language(self.langs[1])
-        surplus = surplus_of((pair.source, pair.target), languages)
-        return suspect_of(surplus, compared) if surplus and (compared := self._compared(pair)) else None
-
-    def measures(self, pair: Pair, suspect: Suspect | None) -> Measures:
-        rules, compared = self.criteria.rules, self._compared(pair)
-        if not compared:
-            return Measures(Scores.of(self.criteria.weights, 0, 0, 0), 0.0 if self.networks else None, {})
-        parts = bleu(pair, compared.matches, *self.langs), compared.cosine, compared.manhattan
-        scores = Scores.of(self.criteria.weights, *parts)
-        unmatched = (
-            unmatched_words(compared.source, self.langs[0]),
-            unmatched_words(compared.target, self.langs[1]),
-        )
-        if not self.networks:
-            return Measures(scores, None, {}, unmatched)
-        complete, quality = sigmoid(np.array(log_odds(compared, self.langs, self.networks))).tolist()
-        objections: Objections = {}
-        if rules.incomplete and complete < rules.incomplete.min_probability:
-            objections["incomplete"] = longest_omission(compared)
-        if rules.negation and suspect and compared.cosine >= MIN_COSINE:
-            belongs = belonging(suspect, compared, self.store[suspect.affirmed], self.negation_networks)
-            quality *= belongs
-            if belongs < rules.negation.min_probability:
-                objections["negation"] = suspect.marks
-        return Measures(scores, quality, objections, unmatched)
-
-    def _compared(self, pair: Pair) -> Comparison | None:
-        """None where a side has no tokens."""
-        source, target = self.store[pair.source.strip()], self.store[pair.target.strip()]
-        if not (len(source.ids) and len(target.ids)):
-            return None
-        return compare((pair.source, pair.target), (source, target), self.store.encoder)
+    return Measures(scores, quality, objections, unmatched)

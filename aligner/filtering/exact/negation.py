@@ -13,9 +13,12 @@ from aligner.embedding.encoder import Embedding
 from aligner.filtering.evidence import Marks
 from aligner.filtering.exact.comparison import Comparison, Tokens
 from aligner.filtering.exact.features import Named
+from aligner.filtering.exact.networks import MIN_COSINE
 from aligner.filtering.rules.meaning.negations import Amendment, negations_of
 from aligner.scoring.fitted.network import Network
 from aligner.scoring.tokens import best_matches, centred
+from aligner.text.languages.codes import base_language
+from aligner.text.measures import QUOTES
 
 _NEAR_TOKENS = 3
 _SHARPNESS = 10
@@ -41,9 +44,9 @@ class Suspect(NamedTuple):
         return ([], span) if self.surplus.side else (span, [])
 
 
-def surplus_of(texts: tuple[str, str], languages: tuple[str, str]) -> Surplus | None:
+def surplus_of(texts: tuple[str, str], langs: tuple[str, str]) -> Surplus | None:
     """None also where one of the languages is not in the table."""
-    source, target = map(negations_of, languages)
+    source, target = (negations_of(base_language(lang)) for lang in langs)
     if not (source and target):
         return None
     found = source.affirmations(texts[0]), target.affirmations(texts[1])
@@ -54,8 +57,11 @@ def surplus_of(texts: tuple[str, str], languages: tuple[str, str]) -> Surplus | 
     return Surplus(side, found[side], outright, (target, source)[side].count(texts[1 - side]) - outright)
 
 
-def suspect_of(surplus: Surplus, compared: Comparison) -> Suspect | None:
+def suspect_in(compared: Comparison, langs: tuple[str, str]) -> Suspect | None:
     """The negation that the other side matches least. A text that is nothing but a negation has none."""
+    surplus = surplus_of((compared.source.text, compared.target.text), langs)
+    if not surplus or compared.cosine < MIN_COSINE:
+        return None
     tokens = compared.sides[surplus.side]
     negation = min(
         surplus.affirmations, key=lambda each: tokens.exclusive[tokens.within(each[:2])].max(initial=0)
@@ -90,6 +96,7 @@ def negation_features(
         "other_implied": min(surplus.other_implied, 4),
         "tokens": np.log(len(own)),
         "token_ratio": np.log(len(own) / len(other)),
+        "is_question": own.text.rstrip(QUOTES + " ").endswith(("?", "？")),
         "cosine": compared.cosine,
         "match": own.best[negation].max(),
         "exclusive_match": own.exclusive[negation].max(),

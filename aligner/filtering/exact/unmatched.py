@@ -1,7 +1,5 @@
 """Where a side's words have no counterpart on the other."""
 
-from itertools import groupby
-
 import numpy as np
 
 from aligner.filtering.evidence import Marks, Span
@@ -10,13 +8,13 @@ from aligner.filtering.exact.features import heaviest_stretch
 from aligner.text.measures import text_length
 from aligner.text.words import word_spans
 
-_MATCH_COSINE = 0.22
+_MATCH_COSINE = 0.3
 _SHORTEST = 6  # Articles and particles often have no counterpart, and that says nothing.
 
 
 def unmatched_words(tokens: Tokens, lang: str) -> list[Span]:
-    """Runs of words, none of whose tokens has a match."""
-    is_matched = tokens.best > _MATCH_COSINE
+    """Runs of words, none of whose tokens has a match of its own."""
+    is_matched = tokens.exclusive > _MATCH_COSINE
     if is_matched.all():
         return []
     words = [
@@ -26,13 +24,9 @@ def unmatched_words(tokens: Tokens, lang: str) -> list[Span]:
     ]
     starts, ends = np.array(words, int).reshape(-1, 2).T
     matched = tokens.places[is_matched]
-    has_match = matched[:, 0].searchsorted(ends) > matched[:, 1].searchsorted(starts, "right")
-    runs = (
-        [word for word, _ in run]
-        for found, run in groupby(zip(words, has_match, strict=True), lambda each: each[1])
-        if not found
-    )
-    spans = [(run[0][0], run[-1][1]) for run in runs]
+    is_alone = np.array(matched[:, 0].searchsorted(ends) <= matched[:, 1].searchsorted(starts, "right"))
+    runs = np.flatnonzero(np.diff(is_alone, prepend=False, append=False)).reshape(-1, 2)
+    spans = zip(starts[runs[:, 0]].tolist(), ends[runs[:, 1] - 1].tolist(), strict=True)
     return [(start, end) for start, end in spans if text_length(tokens.text[start:end]) >= _SHORTEST]
 
 

@@ -12,14 +12,14 @@ from aligner.filtering.rules.meaning.opposites import opposite_words
 from aligner.filtering.rules.meaning.signs import signs_disagree
 from aligner.filtering.rules.meaning.units import units_disagree
 from aligner.filtering.rules.noise import garbled_spans, has_repeats, loop_count, markup_share, markup_spans
-from aligner.filtering.rules.parameters import LengthMismatch, Markup, Repetition, Rules, Untranslated
-from aligner.text.languages.checking import LanguageCheck
+from aligner.filtering.rules.parameters import LengthMismatch, Markup, Repetition, Rule, Rules, Untranslated
+from aligner.text.languages.checking import LanguageCheck, reads_backwards
 from aligner.text.languages.codes import are_related, base_language, usual_region
 from aligner.text.measures import text_length
 from aligner.text.normalization import fold
 from aligner.text.numbers.comparison import LANGUAGES_WITH_NUMBER_WORDS, disagreeing_numbers
 
-_Findings = dict[str, Marks | Literal[False] | None]
+_Findings = dict[str, Marks | Rule | Literal[False] | None]  # Only marks are an objection.
 
 _ENDLESS = 3  # times `min_repeats`: nobody means a loop that long, even on both sides
 
@@ -27,8 +27,9 @@ _ENDLESS = 3  # times `min_repeats`: nobody means a loop that long, even on both
 class PairRules:
     """Stateless. The languages are canonical codes, or `und`."""
 
-    def __init__(self, rules: Rules, source_lang: str, target_lang: str) -> None:
+    def __init__(self, rules: Rules, source_lang: str, target_lang: str, is_swapped: bool = False) -> None:
         self._rules, self._langs = rules, (source_lang, target_lang)
+        self._is_swapped = is_swapped
         self._languages = base_language(source_lang), base_language(target_lang)
         languages = set(self._languages)
         self._number_words_are_known = languages <= LANGUAGES_WITH_NUMBER_WORDS
@@ -53,7 +54,7 @@ class PairRules:
         if rules.too_long and max(len(source.strip()), len(target.strip())) > rules.too_long.max_characters:
             return {"too_long": _whole(sides, len(source) >= len(target), len(target) >= len(source))}
         found = self._of_form(source, target) | self._of_content(source, target)
-        return {code: marks for code, marks in found.items() if marks and any(marks)}
+        return {code: marks for code, marks in found.items() if isinstance(marks, tuple) and any(marks)}
 
     def _of_form(self, source: str, target: str) -> _Findings:
         """These rules mostly object to a side as a whole."""
@@ -62,6 +63,8 @@ class PairRules:
         wrong = [
             check.is_wrong(side) for check, side in zip(self._language_checks, (ours, theirs), strict=False)
         ]
+        if self._is_swapped and wrong == [False, False] and reads_backwards(ours, theirs, self._langs):
+            wrong = [True, True]
         return {
             "length_mismatch": rules.length_mismatch
             and _whole(sides, *_is_much_longer(ours, theirs, rules.length_mismatch)),

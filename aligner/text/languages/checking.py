@@ -96,6 +96,13 @@ class LanguageCheck:
         return best != identifier.NO_LANGUAGE and rival >= _LIKELY and declared < self._min_probability
 
 
+def reads_backwards(source: str, target: str, langs: tuple[str, str]) -> bool:
+    """Whether the sides fit each other's languages better than their own. Short texts make it a guess."""
+    ours, theirs = (identifier.probabilities(text[:_LONGEST_SAMPLE]) for text in (source, target))
+    first, second = map(base_language, langs)
+    return ours.get(second, 0) * theirs.get(first, 0) > ours.get(first, 0) * theirs.get(second, 0)
+
+
 def _quotes(text: str) -> bool:
     """Chinese that cites a Japanese title or phrase."""
     return "《" in text or "“" in text

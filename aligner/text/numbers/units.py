@@ -66,7 +66,8 @@ _ROWS = {
         (0, "°F ºF ˚F ℉", "fahrenheit фаренгейт* 华氏度 華氏度 华氏 華氏"),
     ),
     "share": (
-        (1e-2, "% ％", "percent* prozent* pourcent* процент* 百分之 个百分点 個百分點 パーセント 퍼센트"),
+        (1e-2, "% ％", "percent* prozent* pourcent* porciento процент* 百分之 个百分点 個百分點 "
+                       "パーセント 퍼센트"),
         (1e-3, "‰", "promille 千分之"),
         (1e-6, "ppm", ""),
     ),

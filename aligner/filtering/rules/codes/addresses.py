@@ -8,7 +8,7 @@ from urllib.parse import unquote
 from aligner.filtering.evidence import Marks
 from aligner.filtering.rules.codes.matching import Code, marks
 
-URL = re.compile(r"(?:(?:https?|ftp)://|www\.)[!#-&(-;=?-\[\]-_a-~]{0,2000}[A-Za-z0-9_/]")
+URL = re.compile(r"(?:(?<![a-z])[a-z]{2,8}://|www\.)[!#-&(-;=?-\[\]-_a-~]{0,2000}[A-Za-z0-9_/]")
 
 _ANY = re.compile(r"[@:.](?:(?<=@)\w|//|(?<=www\.)|com\b|org\b|net\b|gov\b|edu\b)|href=")
 _ADDRESS = re.compile(

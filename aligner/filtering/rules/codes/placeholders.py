@@ -20,7 +20,7 @@ _PLACEHOLDER = re.compile(
     r"|\{(?P<argument>\w{1,60}), ?(?P<kind>plural|select|selectordinal|number|date|time)\b"
 )
 _CHOICES = re.compile(r", ?(?:plural|select)")
-_LATEX_COMMAND = re.compile(r"\\[A-Za-z]+$")
+_LATEX_COMMAND = re.compile(r"\\[A-Za-z]{2,}$")
 _SAME_TYPE = {"i": "d"}
 
 

@@ -28,23 +28,24 @@ _TABLE = {
     "en": _Row(
         {
             "can['’]t|cannot": "can", "won['’]t": "will", "ain['’]t": "is", "without": "with",
-            r"not(?! only\b)(?<!\bor not)|never|no longer|no(?![.,!-]| matter)": "",
+            r"not(?! only\b| until\b| hesitate)(?<!\bor not)|never|no longer|no(?![.,!-]| matter)": "",
             "nothing": "something", "nobody": "somebody", "none": "some", "neither": "both",
         },
         r"no|not|nor|non\w+|un(?!der|i[otqv]|cle)\w{3,}|\w{3,}less(?:ly|ness)?|less|free|few|little|yet"
         r"|dis(?:a[bglp]|l|ho|re|sa|con|tru)\w+|im(?:poss|prop|pra|mut|pat|per)\w+|il(?:leg|li)\w+|irr\w+"
         r"|in(?:a[bcdp]|c(?:ap|omp|on|or|red)|de[fp]|e[fvxl]|suf|val|vis|fi|nu)\w+|den(?:y|ie[sd])|nowhere"
         r"|(?:fail|lack|refus|avoid|prohibit|forbid|absen|wrong|stop)\w*|miss(?:ing|ed)|instead|rather"
-        r"|hardly|barely|rarely|seldom",
+        r"|hardly|barely|rarely|seldom|until|unless|except",
         suffix="n['’]t",
     ),
     "zh": _Row(
         {
             "(?<!有)[没沒]有": "有", "[无無]法": "能", "[并並绝絕而]非": "是", "[无無]需": "需要",
-            "(?<![对對了差要忍是])不(?![过過仅僅但断斷久管论論错錯然禁时時幸得不]|同(?!意)|少(?![于於]))"
+            "(?<![对對了差要忍是])(?!(?<=[可能会會好行需])不[可能会會好行需])"  # 能不能 only asks.
+            "不(?![过過仅僅但断斷久管论論错錯然禁时時幸得不]|同(?!意)|少(?![于於]))"
             "|(?<![淹沉埋吞出有])[没沒](?!收)|未(?![来來婚成])|勿|[无無](?![论論线線数數辜])": "",
         },
-        "[不没沒未无無勿别別莫否难難缺禁拒免]|非(?![常洲])|失[败敗]",
+        "[不没沒未无無勿别別莫否难難缺禁拒免]|非(?![常洲])|失[败敗]|反[对對]|才|只有",
         is_spaced=False,
     ),
     "ja": _Row(

@@ -16,12 +16,13 @@ _BEFORE, _AROUND = 30, 40  # characters
 # What certainly is a minus. A hyphen may also open a line, join a range, or be part of a name.
 _MINUS = re.compile(
     r"(?:(?<![\d%)])(?<![\d%)] )− ?|零下 ?|\bminus "
-    r"|(?:(?<=[^\W\d][ \u00a0])|(?<=[^\d][:,=] )|(?<=[(（：，=为為是于於至到在约約达達回]))[-－–])[$€£]?$"
+    r"|(?:(?<=[^\W\d][ \u00a0])|(?<=[:,=<>] )|(?<=[(\[`（：，=为為是于於至到在约約达達回]))[-－–])[$€£]?$"
 )
 _HYPHEN = re.compile(rf"(?:^|(?<=[\s{HAN_OR_KANA}]))[-－–]$")
 _SIGNED_UNIT = re.compile(r" ?(?:[°º℃℉]|dB|[摄攝]氏)")
-_RANGE_START = re.compile(r"\d ?[^\s\d至到]{0,3} ?[-－–]$")
-_ANY_DASH = re.compile(rf"[{_DASHES}(▲△] ?[$€£]?$")
+_RANGE_START = re.compile(r"\d ?[^\s\d至到,，=(\[`]{0,3} ?[-－–]$")
+_ANY_MINUS = re.compile(rf"(?:[{_DASHES}▲△负負]|minus|零下) ?[$€£]?$")
+_BRACKET = re.compile(r"(?<![\w`])\([$€£]?$")
 _SAYS_NEGATIVE = re.compile(
     r"(?i)minus|negati|négati|below|under|\bsub|\bless|\bdown|drop|\bf[ae]ll|declin|decreas|reduc|réduc|\blos[st]"
     r"|\boff\b|discount|deficit|moins|dessous|baisse|menos|\bmeno\b|bajo|sotto|unter|rabatt|минус|ниже|мороз"
@@ -66,13 +67,13 @@ def _figures(text: str) -> dict[str, list[Span]]:
 def _clash(text: str, places: list[Span], other: str, other_places: list[Span]) -> tuple[Span, Span] | None:
     """A sign that one text gives a figure, and the place of that figure in the other, which lacks it."""
     negative = [(sign.start(), end) for start, end in places if (sign := _minus(text, start, end))]
-    if negative:
-        bare = [
-            (start, end)
-            for start, end in other_places
-            if not (_before(_ANY_DASH, other, start) or _is_near(_SAYS_NEGATIVE, other, start))
+    if negative and len(bare := _unsigned(other, other_places)) > len(own := _unsigned(text, places)):
+        # The other side may say it in words, unless this side has such words as well as its sign.
+        in_words = [
+            _is_near(_SAYS_NEGATIVE, *each) for each in ((other, bare[0][0]), (text, negative[0][1] - 1))
         ]
-        if bare and len(other_places) - len(bare) < len(negative):
+        is_lost = len(other_places) - len(bare) < len(places) - len(own)
+        if is_lost and (not in_words[0] or (in_words[1] and text[negative[0][0]] in _DASHES)):
             return negative[0], bare[0]
     for start, end in places:
         if "±" in text[max(start - 2, 0) : start] and not any(
@@ -83,6 +84,17 @@ def _clash(text: str, places: list[Span], other: str, other_places: list[Span]) 
     if ours and theirs and not any(_may_agree(one, another) for one in ours for another in theirs):
         return next(iter(ours.values())), next(iter(theirs.values()))
     return None
+
+
+def _unsigned(text: str, places: list[Span]) -> list[Span]:
+    """Accountants write a loss in brackets."""
+    return [
+        (start, end)
+        for start, end in places
+        if not (
+            _before(_ANY_MINUS, text, start) or (_before(_BRACKET, text, start) and text.startswith(")", end))
+        )
+    ]
 
 
 def _minus(text: str, start: int, end: int) -> re.Match[str] | None:
