@@ -65,6 +65,7 @@ PARAGRAPHS = {
     run("10") + run("6", '<w:vertAlign w:val="superscript"/>') + run(" cells"): "10⁶ cells",
     run("3 m") + run("2", '<w:position w:val="8"/>'): "3 m²",
     run("Seen") + run(" no", "<w:vanish/>") + run(" no", '<w:rStyle w:val="Aside"/>'): "Seen",
+    run("Take ") + run("20", "<w:strike/>") + run("15 mg"): "Take 15 mg",
     run("Shown", '<w:rStyle w:val="Secret"/><w:vanish w:val="0"/>'): "Shown",
     run("Stone") + '<w:r><w:footnoteReference w:id="2"/></w:r>' + field("NOTEREF a", "3"): "Stone",
     field("REF a", "Table 2") + run(" or ") + field("HYPERLINK b", "it"): "Table 2 or it",

@@ -17,6 +17,7 @@ _WRAPPERS = {
 }  # fmt: skip
 # A rewritten paragraph needs none of these, and they would cut its words apart.
 _DROPPED = {"proofErr", "lastRenderedPageBreak", "softHyphen"}
+_NOT_MEANT = ("vanish", "strike", "dstrike")  # a struck 20 before its correction, 15, would read as 2015
 _GAPS = {"tab": "\t", "ptab": "\t", "br": "\n", "cr": "\n"}
 _HEADING_STYLE = re.compile(r"heading ?([1-9])|title")
 _FIELD_OF_PROSE = re.compile(r"\s*(HYPERLINK|TOC|FORMTEXT|INDEX)\b")  # the others' results are computed
@@ -112,7 +113,8 @@ class Docx(OfficeDocument):
         own = own_properties(run, "rPr")
         style_id = value(own.get("rStyle"))
         properties = inherited | self._styles.properties(style_id, "rPr") | own
-        is_hidden = is_on(properties.get("vanish")) or self._styles.name(style_id).endswith("note reference")
+        is_marker = self._styles.name(style_id).endswith("note reference")
+        is_hidden = is_marker or any(is_on(properties.get(name)) for name in _NOT_MEANT)
         look = ooxml.look(run.find("{*}rPr")) if own else ()
         for child in run:
             name = local_name(child)
