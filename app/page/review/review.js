@@ -20,7 +20,7 @@ export function showResult(job, signal, session) {
   const find = showScreen(newScreen(), jobTitle(job));
   const { source_lang, target_lang } = session.about;
   const [source, target] = [source_lang, target_lang].map(language);
-  find("h1").textContent = jobTitle(job);
+  Object.assign(find("h1"), { textContent: jobTitle(job), title: jobTitle(job) });
   find(".columns :first-child").textContent = source.name;
   find(".columns :last-child").textContent = target.name;
   find("#toolbar").before(...warnings(session.about.warnings, againAddress(job)));
