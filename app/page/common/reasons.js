@@ -27,6 +27,7 @@ const WORDS = {
   wrong_script: "wrong script",
   glossary: "term not used",
   malformed: "not a pair",
+  refused: "rejected by a reviewer",
   unmatched: "no counterpart",
 };
 
