@@ -22,7 +22,7 @@ from fitting.common import FOLDS, classifier, comparisons, data_folder, save, sh
 from fitting.filter_examples import RUN, Example, examples, is_good, quality_weights
 
 # Log odds in a pair's favour. Losing a true pair is worse than keeping a cut one.
-BENEFIT_OF_THE_DOUBT = 2.6
+BENEFIT_OF_THE_DOUBT = 3.1
 SET_WEIGHTS = {"ntrex": 2, "wmt22": 2, "mac": 1.5, "paracrawl": 0.5, "tatoeba": 0.4}
 SHORT_WORDS, HALVED_PAIRS = 4, 1500
 

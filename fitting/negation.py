@@ -12,7 +12,7 @@ from sklearn.linear_model import LogisticRegression
 
 from aligner.arrays import Flags, Floats, Ints, normalized
 from aligner.embedding.loading import load_encoder
-from aligner.filtering.exact.negation import negation_features, surplus_of, suspect_in
+from aligner.filtering.exact.negation import effects_of, signs_of, surplus_of, suspect_in
 from aligner.filtering.rules.meaning.negations import negations_of
 from aligner.scoring.fitted.network import Network, averaged
 from aligner.text.languages.codes import base_language
@@ -20,6 +20,7 @@ from benchmarks.common import changes, data
 from fitting.common import FOLDS, comparisons, data_folder, save, shifted
 
 LOST_TRUE_PAIRS = 0.0035  # the share that the threshold gives up, cross-validated
+SCREENED_OUT = 0.005  # the share of rejections that is given up to spare the second embedding
 PROBE_SCALE, PROBE_DECAY = 10, 2e-3
 
 
@@ -116,13 +117,12 @@ def fit(made: list[Example]) -> dict[str, Network]:
         for number, (_, compared, suspect) in enumerate(suspects)
     ]
     sentences, tokens = Network.linear(normalized(np.mean(shifts, axis=0))), token_probes(made)
-    named = (
-        negation_features(
-            suspect, compared, affirmed[number], {"tokens": tokens[each.fold], "sentences": sentences}
-        )
-        for number, (each, compared, suspect) in enumerate(suspects)
-    )
-    features = np.array([list(row.values()) for row in named])
+    signs, effects = [], []
+    for number, (each, compared, suspect) in enumerate(suspects):
+        probes = {"tokens": tokens[each.fold], "sentences": sentences}
+        signs.append(list(signs_of(suspect, compared, probes).values()))
+        effects.append(list(effects_of(suspect, compared, affirmed[number]).values()))
+    features = np.hstack([signs, effects])
     is_true, folds = (
         np.array([getattr(each, name) for each, *_ in suspects]) for name in ("is_true", "fold")
     )
@@ -137,7 +137,10 @@ def fit(made: list[Example]) -> dict[str, Network]:
         f"caught: {(held_out[~is_true] < threshold).sum() / (len(made) - true_pairs):.1%}, at {threshold:.2f}"
     )
     pairs = shifted(regression(features, is_true), -threshold)
-    return {"pairs": pairs, "tokens": averaged(tokens), "sentences": sentences}
+    screen = regression(np.array(signs), is_true)
+    screen = shifted(screen, -np.quantile(screen(np.array(signs))[held_out < threshold], 1 - SCREENED_OUT))
+    print(f"true suspects that are embedded again: {np.mean(screen(np.array(signs))[is_true] <= 0):.1%}")
+    return {"screen": screen, "pairs": pairs, "tokens": averaged(tokens), "sentences": sentences}
 
 
 if __name__ == "__main__":

@@ -12,7 +12,7 @@ from aligner.embedding.store import EmbeddingStore
 from aligner.filtering.criteria import Criteria
 from aligner.filtering.evidence import Marks, Objections
 from aligner.filtering.exact.comparison import Comparison, compare
-from aligner.filtering.exact.negation import belonging, suspect_in
+from aligner.filtering.exact.negation import belonging, plainly_belongs, suspect_in
 from aligner.filtering.exact.networks import log_odds
 from aligner.filtering.exact.unmatched import longest_omission, unmatched_words
 from aligner.pair import Pair
@@ -50,7 +50,8 @@ def measure(
     for index in _as_embedded(pairs, store, progress):
         compared = _compared(pairs[index], store)
         measured[index] = _measures(pairs[index], compared, criteria, langs, networks)
-        if rule and negation_networks and compared and (suspect := suspect_in(compared, langs)):
+        suspect = suspect_in(compared, langs) if rule and negation_networks and compared else None
+        if suspect and compared and not plainly_belongs(suspect, compared, negation_networks):
             suspects[index] = suspect
     store.add(suspect.affirmed for _, suspect in sorted(suspects.items()))
     for index, suspect in suspects.items():

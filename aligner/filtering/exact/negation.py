@@ -11,7 +11,7 @@ import numpy as np
 from aligner.arrays import Floats, sigmoid
 from aligner.embedding.encoder import Embedding
 from aligner.filtering.evidence import Marks
-from aligner.filtering.exact.comparison import Comparison, Tokens
+from aligner.filtering.exact.comparison import Comparison
 from aligner.filtering.exact.features import Named
 from aligner.filtering.exact.networks import MIN_COSINE
 from aligner.filtering.rules.meaning.negations import Amendment, negations_of
@@ -71,17 +71,20 @@ def suspect_in(compared: Comparison, langs: tuple[str, str]) -> Suspect | None:
     return Suspect(surplus, negation, affirmed) if is_usable else None
 
 
+def plainly_belongs(suspect: Suspect, compared: Comparison, networks: dict[str, Network]) -> bool:
+    """It spares most suspects the second embedding."""
+    return bool(networks["screen"](np.array(list(signs_of(suspect, compared, networks).values()))) > 0)
+
+
 def belonging(
     suspect: Suspect, compared: Comparison, affirmed: Embedding, networks: dict[str, Network]
 ) -> float:
     """The probability that the other side says what the negation does."""
-    features = negation_features(suspect, compared, affirmed, networks)
+    features = signs_of(suspect, compared, networks) | effects_of(suspect, compared, affirmed)
     return float(sigmoid(networks["pairs"](np.array(list(features.values())))))
 
 
-def negation_features(
-    suspect: Suspect, compared: Comparison, affirmed: Embedding, probes: dict[str, Network]
-) -> Named:
+def signs_of(suspect: Suspect, compared: Comparison, probes: dict[str, Network]) -> Named:
     """The probes tell how negative a token is, and a sentence."""
     surplus = suspect.surplus
     own, other = compared.sides[surplus.side], compared.sides[1 - surplus.side]
@@ -110,11 +113,12 @@ def negation_features(
         "nearby_negativity": theirs[max(counterpart - _NEAR_TOKENS, 0) : counterpart + _NEAR_TOKENS].max(),
         "sentence_negativity": float(probes["sentences"](own.embedding.vector)),
         "other_sentence_negativity": float(probes["sentences"](other.embedding.vector)),
-    } | _effects(own, other, affirmed)
+    }
 
 
-def _effects(own: Tokens, other: Tokens, affirmed: Embedding) -> Named:
+def effects_of(suspect: Suspect, compared: Comparison, affirmed: Embedding) -> Named:
     """Of taking the negation out."""
+    own, other = compared.sides[suspect.surplus.side], compared.sides[1 - suspect.surplus.side]
     rise = float((affirmed.vector - own.embedding.vector) @ other.embedding.vector)
     shift = max(1 - float(affirmed.vector @ own.embedding.vector), 0)
     changes = best_matches(centred(affirmed.tokens, own.token_mean), other.centred)[1] - other.best
