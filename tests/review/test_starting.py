@@ -67,7 +67,7 @@ def test_a_dropped_corpus_asks_for_its_columns_in_the_pages_words(open_tab, clie
     expect(columns).to_be_focused()
     check_looks(page)
     columns.fill("source, mine")
-    with page.expect_response("**/jobs") as started:
+    with page.expect_response(lambda reply: reply.request.method == "POST") as started:
         click(page, "Filter")
     job = started.value.json()
     assert job["files"] == ["<b>.csv"]

@@ -10,6 +10,7 @@ from aligner.translation.translate import translate
 
 pytestmark = [pytest.mark.usefixtures("hub"), pytest.mark.filterwarnings("ignore:.*sacremoses")]
 
+T5 = {"model": "t5-small"}
 FRENCH = "Le comité s'est réuni lundi pour discuter du budget de l'année prochaine et des écoles."
 
 
@@ -47,16 +48,16 @@ def test_choice(text, source, target, name, expected):
         ("Hello", {"model": "../models"}, "no model named"),
         ("Hello", {"target_lang": "fi"}, "No model translates to fi. Choose from: en to zh, "),
         ("Hello", {"target_lang": "zh", "model": "t5-small"}, "from: en to de, en to fr, en to ro$"),
-        ("Hello", {"source_lang": "es"}, "No model translates from es to de"),
+        ("Hello", {"source_lang": "fi"}, "No model translates from fi to de"),
         ("你好", {"model": "t5-small"}, "from zh to de .zh was detected"),
-        ("Le chat dort.", {}, "from fr to de .fr was detected"),
-        ("Il pleut.", {}, "from fr to de .fr was detected"),
-        ("La maison est petite", {}, "from fr to de .fr was detected"),
-        ("Je suis fatigué", {}, "from fr to de .fr was detected"),
-        ("¿Cómo estás?", {}, "from es to de .es was detected"),
-        ("Das ist gut.", {"target_lang": "zh"}, "from de to zh .de was detected"),
+        ("Le chat dort.", T5, "from fr to de .fr was detected"),
+        ("Il pleut.", T5, "from fr to de .fr was detected"),
+        ("La maison est petite", T5, "from fr to de .fr was detected"),
+        ("Je suis fatigué", T5, "from fr to de .fr was detected"),
+        ("¿Cómo estás?", T5, "from es to de .es was detected"),
+        ("Das ist gut.", T5 | {"target_lang": "fr"}, "from de to fr .de was detected"),
         ("The house is small.", {"target_lang": "en", "model": "opus-mt-de-en"}, "en was detected"),
-        (FRENCH, {}, "from fr to de .fr was detected"),
+        (FRENCH, T5, "from fr to de .fr was detected"),
         ("Hello", {"beam_size": 0}, "beam_size must be from 1 to 16"),
     ],
 )
@@ -70,7 +71,7 @@ def test_libretranslates_auto_does_not_take_french_for_english():
         body = {"q": "Le chat dort.", "source": "auto", "target": target}
         return TestClient(create_app()).post("/libretranslate/translate", json=body).json()
 
-    assert "from fr to de" in ask("de")["error"]
+    assert "opus-mt-fr-en is unavailable" in ask("de")["error"]  # the first step of the way through English
     assert ask("fr")["translatedText"] == "Le chat dort."
 
 
