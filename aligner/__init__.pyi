@@ -19,6 +19,7 @@ from .filtering.calibration import calibrate as calibrate
 from .filtering.corpus import filter_corpus as filter_corpus
 from .filtering.criteria import Criteria as Criteria
 from .filtering.cut import cut_corpus as cut_corpus
+from .filtering.evidence import Evidence as Evidence
 from .filtering.outputs import CorpusFiltered as CorpusFiltered
 from .filtering.outputs import CorpusOutput as CorpusOutput
 from .filtering.pairs import Filtered as Filtered
