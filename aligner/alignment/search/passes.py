@@ -17,7 +17,7 @@ from aligner.alignment.search.lattice import Lattice
 from aligner.alignment.search.paragraphs import has_paragraphs, paragraph_bonus
 from aligner.alignment.search.side import Side, Store
 from aligner.alignment.structure.bonus import has_structure, structure_bonus
-from aligner.arrays import Floats, Ints
+from aligner.arrays import Floats, Ints, around
 from aligner.links import Link, alone
 from aligner.runtime.progress import Progress, silent
 
@@ -30,6 +30,8 @@ _CROSSED_LEAD = 0.3
 _MAX_ROUNDS = 200
 # Where this little of two texts is linked, the links may be chance: texts on one subject share many words.
 _SPARSE_SHARE, _SPARSE_MIN_SENTENCES, _SPARSE_CONFIDENCE = 0.35, 10, 0.8
+# Links between unrelated chapters of a novel have a mean confidence under 0.3, and a mean cosine under 0.4.
+_CHANCE_CONFIDENCE, _CHANCE_COSINE, _CHANCE_REACH = 0.4, 0.4, 5
 
 
 class Method(Protocol):
@@ -61,7 +63,7 @@ def search(
     first = rejoined(
         decode(source, target, _cuts(anchors, source, target), progress), (source, target), decode
     )
-    fresh = [part for each in first if all(each.link) for part in _uncrossed(each, source, target)]
+    fresh = [part for each in _beyond_chance(first) for part in _uncrossed(each, source, target)]
     min_confidence = 0.0
     if not anchors and _is_sparse(fresh, source, target):
         min_confidence = _SPARSE_CONFIDENCE
@@ -70,7 +72,8 @@ def search(
         settled += fresh
         source, target = _without(source, target, fresh)
         # With anchors, the first round may have been steered past everything.
-        fresh = _convincing(decode(source, target), source, min_confidence) if fresh or anchors else []
+        fresh = _beyond_chance(decode(source, target)) if fresh or anchors else []
+        fresh = _convincing(fresh, source, min_confidence)
         if not fresh:
             break
     left_out = {
@@ -91,6 +94,20 @@ def embedded_sides(
     texts = (text for document, ids in both for index, text in document.filled.items() if index not in ids)
     store.add(texts, progress)
     return [Side.of(document, store, ids) for document, ids in both]
+
+
+def _beyond_chance(found: Sequence[Found]) -> list[Found]:
+    """The two-sided links, without the unsure ones among neighbours that are both unsure and unlike."""
+    links = [each for each in found if all(each.link)]
+    measures = np.array([(each.confidence, each.cosine) for each in links]).reshape(-1, 2)
+    nearby = around(measures, _CHANCE_REACH, _CHANCE_REACH)
+    return [
+        each
+        for each, (confidence, cosine) in zip(links, nearby, strict=True)
+        if confidence >= _CHANCE_CONFIDENCE
+        or cosine >= _CHANCE_COSINE
+        or each.confidence >= _SPARSE_CONFIDENCE
+    ]
 
 
 def _is_sparse(found: Sequence[Found], *sides: Side) -> bool:
@@ -155,7 +172,7 @@ def _uncrossed(found: Found, source: Side, target: Side) -> list[Found]:
 
 def _convincing(found: Sequence[Found], source: Side, min_confidence: float) -> list[Found]:
     passages: list[list[Found]] = []
-    for each in (each for each in found if all(each.link)):
+    for each in found:
         if not passages or not _follows(passages[-1][-1].link, each.link):
             passages.append([])
         passages[-1].append(each)
