@@ -6,7 +6,6 @@ from typing import Protocol
 
 import numpy as np
 
-from aligner.alignment.blas import one_blas_thread
 from aligner.alignment.document import Document
 from aligner.alignment.pairs import Found
 from aligner.alignment.search.band import heaviest_chain
@@ -19,6 +18,7 @@ from aligner.alignment.search.side import Side, Store
 from aligner.alignment.structure.bonus import has_structure, structure_bonus
 from aligner.arrays import Floats, Ints, around
 from aligner.links import Link, alone
+from aligner.runtime.blas import one_blas_thread
 from aligner.runtime.progress import Progress, silent
 
 # A link out of order needs more to go on: company, or a very close resemblance.

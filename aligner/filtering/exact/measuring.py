@@ -16,6 +16,7 @@ from aligner.filtering.exact.negation import belonging, plainly_belongs, suspect
 from aligner.filtering.exact.networks import log_odds
 from aligner.filtering.exact.unmatched import longest_omission, unmatched_words
 from aligner.pair import Pair
+from aligner.runtime.blas import one_blas_thread
 from aligner.runtime.progress import Progress
 from aligner.scoring.bleu import translation_bleu
 from aligner.scoring.fitted.network import Network
@@ -37,6 +38,7 @@ def networks_for(encoder: Encoder, name: str = "exact_filter") -> dict[str, Netw
     return fitted.networks if fitted and fitted.suits(encoder) else {}
 
 
+@one_blas_thread()
 def measure(
     pairs: Sequence[Pair],
     criteria: Criteria,

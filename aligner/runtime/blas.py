@@ -1,4 +1,4 @@
-"""The search gives each core a block of its own, so BLAS's own threads would only spin against it."""
+"""Our own threads and the encoder's take every core, so BLAS's would only spin against them."""
 
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
