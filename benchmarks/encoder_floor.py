@@ -15,6 +15,7 @@ from aligner.runtime.hardware import cores
 from aligner.runtime.model_cache import cache_folder
 from benchmarks.common import baselines, data
 from benchmarks.common.server import Post, running_server
+from benchmarks.common.word_table import empty_word_table
 
 BATCH_TOKENS = 512
 
@@ -63,7 +64,7 @@ def main() -> None:
     encoder, sets = load_encoder(), corpora(arguments.data, arguments.pairs)
     model = bare_model()
     print("| Corpus | Bare loop, pairs/s | /filter | With fast | Same verdicts |\n|---|---|---|---|---|")
-    with running_server() as post:
+    with empty_word_table(), running_server() as post:
         for name, pairs in sets.items():
             bare_loop(model, pairs[:5])
             bare = baselines.seconds(lambda pairs=pairs: bare_loop(model, pairs))

@@ -3,18 +3,14 @@
 python -m benchmarks.fast_align DATA
 """
 
-import os
 import time
-from pathlib import Path
 from statistics import median
-from tempfile import TemporaryDirectory
 from typing import Any
-from unittest.mock import patch
 
 from aligner.alignment.methods import prepare
-from aligner.runtime.settings import current_settings
 from benchmarks.common import data
 from benchmarks.common.server import Post, running_server
+from benchmarks.common.word_table import empty_word_table
 from benchmarks.speed import FEATURES
 
 LINKS = 1000
@@ -31,22 +27,18 @@ def timed(post: Post, body: dict[str, Any]) -> float:
 def main() -> None:
     folder = data.parser(__doc__).parse_args().data
     prepare()
-    with TemporaryDirectory() as cache:
-        for kind in current_settings().cache.iterdir():
-            if not kind.name.startswith("words-"):
-                Path(cache, kind.name).symlink_to(kind)
-        with patch.dict(os.environ, ALIGNER_CACHE=cache), running_server() as post:
-            for name in ("align", "mine"):
-                body = FEATURES[name].body(*FEATURES[name].sides(folder, LINKS))
-                post("/align", body | WARM_UP | {"fast": True})
-                default, first = timed(post, body), timed(post, body | {"fast": True})
-                filled = median(timed(post, body | {"fast": True}) for _ in range(FILLED_RUNS))
-                start = "an empty table" if name == "align" else "a table of the novel's words"
-                print(
-                    f"{name}, {len(body['source'])} source sentences: default {default:.2f} s; "
-                    f"fast from {start} {first:.2f} s, {default / first:.1f}x; "
-                    f"from a filled one {filled:.2f} s, {default / filled:.1f}x"
-                )
+    with empty_word_table(), running_server() as post:
+        for name in ("align", "mine"):
+            body = FEATURES[name].body(*FEATURES[name].sides(folder, LINKS))
+            post("/align", body | WARM_UP | {"fast": True})
+            default, first = timed(post, body), timed(post, body | {"fast": True})
+            filled = median(timed(post, body | {"fast": True}) for _ in range(FILLED_RUNS))
+            start = "an empty table" if name == "align" else "a table of the novel's words"
+            print(
+                f"{name}, {len(body['source'])} source sentences: default {default:.2f} s; "
+                f"fast from {start} {first:.2f} s, {default / first:.1f}x; "
+                f"from a filled one {filled:.2f} s, {default / filled:.1f}x"
+            )
 
 
 if __name__ == "__main__":

@@ -15,9 +15,9 @@ from typing import NamedTuple
 from aligner import filter_pairs
 from aligner.formats import write_corpus
 from aligner.pair import Pair
-from aligner.runtime.settings import current_settings
 from benchmarks.common import baselines, data
 from benchmarks.common.server import ALIGNER
+from benchmarks.common.word_table import empty_word_table
 from benchmarks.encoder_floor import bare_loop, bare_model
 
 FIRST_PAIRS = 40_000
@@ -37,7 +37,7 @@ def run(pairs: data.Pairs, folder: Path) -> Run:
     command = [ALIGNER, "filter", "--fast", f"{folder}/in.jsonl", "-o", f"{folder}/out.jsonl"]
     started = time.perf_counter()
     with (folder / "log").open("w") as log:
-        process = subprocess.Popen(command, stderr=log, env=os.environ | {"ALIGNER_CACHE": f"{folder}/cache"})
+        process = subprocess.Popen(command, stderr=log)
         _, status, usage = os.wait4(process.pid, 0)
     if status:
         sys.exit((folder / "log").read_text())
@@ -75,12 +75,8 @@ def main() -> None:
     # The first run takes the library reference and the pages after it; the second gets the last pages.
     first, later = pairs[:FIRST_PAIRS], pairs[FIRST_PAIRS:]
     filter_pairs(first[:5], fast=True)  # The models are converted, and the kernels compiled, only once.
-    with TemporaryDirectory() as name:
+    with empty_word_table(), TemporaryDirectory() as name:
         folder = Path(name)
-        (folder / "cache").mkdir()
-        for kind in current_settings().cache.iterdir():
-            if not kind.name.startswith("words-"):
-                (folder / "cache" / kind.name).symlink_to(kind)
         print(
             "| Table | Pairs | Bare loop, pairs/s | --fast | Ratio | In CPU time | Peak MB |\n"
             + "|---" * 7
