@@ -17,8 +17,8 @@ from aligner.alignment.search.paragraphs import has_paragraphs, paragraph_bonus
 from aligner.alignment.search.side import Side, Store
 from aligner.alignment.structure.bonus import has_structure, structure_bonus
 from aligner.arrays import Floats, Ints, around
+from aligner.embedding.blas import one_blas_thread
 from aligner.links import Link, alone
-from aligner.runtime.blas import one_blas_thread
 from aligner.runtime.progress import Progress, silent
 
 # A link out of order needs more to go on: company, or a very close resemblance.

@@ -7,6 +7,7 @@ from typing import NamedTuple
 import numpy as np
 
 from aligner.arrays import sigmoid
+from aligner.embedding.blas import one_blas_thread
 from aligner.embedding.encoder import Encoder
 from aligner.embedding.store import EmbeddingStore
 from aligner.filtering.criteria import Criteria
@@ -16,7 +17,6 @@ from aligner.filtering.exact.negation import belonging, plainly_belongs, suspect
 from aligner.filtering.exact.networks import log_odds
 from aligner.filtering.exact.unmatched import longest_omission, unmatched_words
 from aligner.pair import Pair
-from aligner.runtime.blas import one_blas_thread
 from aligner.runtime.progress import Progress
 from aligner.scoring.bleu import translation_bleu
 from aligner.scoring.fitted.network import Network

@@ -1,4 +1,4 @@
-"""Our own threads and the encoder's take every core, so BLAS's would only spin against them."""
+"""The encoder and the search take every core, so BLAS's own threads would only spin against them."""
 
 from collections.abc import Iterator
 from contextlib import ExitStack, contextmanager
