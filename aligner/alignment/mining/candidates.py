@@ -30,12 +30,11 @@ Embed = Callable[[list[str], list[str]], tuple[Floats, Floats]]
 
 
 class Odds(NamedTuple):
-    """The log-odds that an accepted candidate is a true pair, by logistic regression on news and web text."""
+    """The log-odds that an accepted candidate is a true pair, where half of the text is translated."""
 
     per_margin: float
     per_cosine: float
     per_bleu: float
-    per_share_log_odds: float
     bias: float
 
 
@@ -47,8 +46,9 @@ class Scale(NamedTuple):
     odds: Odds
 
 
-BY_SENTENCES = Scale(0.4, 0.6, Odds(8.7, 11.1, 7.4, 1.33, -24.2))
-BY_WORDS = Scale(0.3, 0.5, Odds(7.33, 10.4, 9.56, 1.17, -23.59))  # from fitting/mining.py
+# The odds are from fitting/mining.py.
+BY_SENTENCES = Scale(0.4, 0.6, Odds(8.05, 10.18, 6.47, -22.3))
+BY_WORDS = Scale(0.3, 0.5, Odds(6.71, 13.16, 5.67, -21.41))
 
 
 @dataclass(frozen=True)
@@ -115,7 +115,8 @@ def likely_pairs(
     """The accepted pairs that are more likely true than not, where there could be `most` pairs.
 
     The less of the text is translated, the more near-misses there are for each true pair, so that share
-    is estimated along with the confidences.
+    is estimated along with the confidences. It weighs as Bayes' rule says: any more, and the estimate runs
+    down to nothing where all sentences are alike and margins are small.
     """
     accepted = [pair for pair in pairs if pair.accepted]
     # The BLEU of real translations is on another scale; cosine is near the gloss's.
@@ -128,7 +129,7 @@ def likely_pairs(
     log_odds = np.array(signals, float).reshape(-1, 3) @ weights + odds.bias
     share = 0.5
     for _ in range(20):
-        confidence = sigmoid(log_odds + odds.per_share_log_odds * np.log(share / (1 - share)))
+        confidence = sigmoid(log_odds + np.log(share / (1 - share)))
         share = (confidence.sum() + 1) / (most + 2)
     rated = (
         replace(pair, confidence=round(value, 4))
