@@ -1,7 +1,11 @@
+from dataclasses import replace
+
 from pytest import approx
 
 from aligner import mine
 from aligner.alignment.lexicon import lexicon
+from aligner.alignment.mining.candidates import BY_SENTENCES, Candidates, likely_pairs
+from aligner.alignment.pairs import AlignedPair
 
 
 def found(result):
@@ -38,6 +42,16 @@ def test_fewer_sentences_than_neighbours(bakery, comet):
 
 def test_repeated_sentences_stay_one_to_one(bakery):
     assert found(mine(bakery[0][:1] * 3, bakery[1][:1] * 2)) == [(0, 0), (1, 1)]
+
+
+def test_a_small_share_is_found_where_all_sentences_are_alike():
+    """Such text, as captions are, has small margins and many near-misses."""
+    pair = AlignedPair("a", "b", [0], [0], 1.5, 1.0, 0.87, 0.8, 0.0, True, [])
+    true = [(1.14 + 0.002 * n, replace(pair, source_ids=[n])) for n in range(100)]
+    near = [(1.03, replace(pair, source_ids=[n], cosine=0.7, bleu=0.85)) for n in range(100, 500)]
+    candidates = Candidates([], {each.link: margin for margin, each in true + near}, BY_SENTENCES)
+    kept = likely_pairs([each for _, each in true + near], candidates, 1000, is_gloss=True)
+    assert len(kept) >= 60 and all(each.source_ids[0] < 100 for each in kept)
 
 
 def test_the_lexicon_holds_whole_words(comet):
