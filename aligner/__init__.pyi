@@ -49,6 +49,7 @@ from .training.summary import model_summary as model_summary
 from .translation.documents.content import translate_html as translate_html
 from .translation.documents.files import translate_file as translate_file
 from .translation.glossary import Term as Term
+from .translation.models.adding import add_model as add_model
 from .translation.results import Segment as Segment
 from .translation.results import Translation as Translation
 from .translation.translate import list_models as list_models

@@ -1,12 +1,16 @@
 """What all routes share in the OpenAPI schema: the keys, the guards' replies, and their forms."""
 
+from contextlib import suppress
 from typing import Any
 
 from fastapi import FastAPI
 
+from aligner.errors import AlignerError
+
 from .errors import LIBRETRANSLATE_STATUSES
 from .guards.paths import is_libretranslate, is_public
 from .routes.schemas import Error, LibreTranslateError
+from .routes.translation import TRANSLATE_EXAMPLES, example_at_hand
 
 _KEYS = {
     "Bearer": {
@@ -36,7 +40,12 @@ def describe_common_replies(app: FastAPI) -> None:
     generate = app.openapi
 
     def openapi() -> dict[str, Any]:
-        return app.openapi_schema or _completed(generate())
+        schema = app.openapi_schema or _completed(generate())
+        # Models come and go while the server runs.
+        body = schema["paths"]["/translate"]["post"]["requestBody"]["content"]["application/json"]
+        with suppress(AlignerError):  # damaged promotions must not take the documentation down
+            body["examples"] = example_at_hand() | TRANSLATE_EXAMPLES
+        return schema
 
     app.openapi = openapi  # type: ignore[method-assign]  # FastAPI's documented way
 

@@ -23,6 +23,14 @@ class Backend(Protocol):
         """Each row's sentence vector, and its token vectors (any padding comes last)."""
 
 
+def hidden_states(model: ctranslate2.Encoder, batch: Sequence[Sequence[int | str]]) -> list[Floats]:
+    """Each row's token vectors, on the CPU and without padding."""
+    output = model.forward_batch(batch).last_hidden_state
+    if output.device != "cpu":
+        output = output.to(ctranslate2.DataType.float32).to_device(ctranslate2.Device.cpu)
+    return [row[: len(tokens)] for row, tokens in zip(np.array(output), batch, strict=True)]
+
+
 class Int8Backend:
     """CTranslate2, then the mean of the `pooled` positions, then the model's dense layers."""
 
@@ -42,10 +50,7 @@ class Int8Backend:
         self._pooled, self._dense = pooled, dense
 
     def run(self, batch: list[list[int]]) -> tuple[Floats, Sequence[Floats]]:
-        output = self._model.forward_batch(batch).last_hidden_state
-        if output.device != "cpu":
-            output = output.to(ctranslate2.DataType.float32).to_device(ctranslate2.Device.cpu)
-        states = [row[: len(ids)] for row, ids in zip(np.array(output), batch, strict=True)]
+        states = hidden_states(self._model, batch)
         vectors = np.stack([row[self._pooled].sum(axis=0) / max(len(row[self._pooled]), 1) for row in states])
         for weight, bias, squashed in self._dense:
             # einsum, unlike BLAS, starts no threads that would spin against the encoder's.

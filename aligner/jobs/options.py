@@ -14,8 +14,8 @@ from aligner.text.languages.codes import canonical
 from aligner.text.languages.names import TakesLanguageNames
 from aligner.text.languages.resolving import LanguageCodes
 from aligner.training.options import TrainingOptions
-from aligner.translation.models.registry import check_new_name, find
-from aligner.translation.translate import DEFAULT_BEAM_SIZE, MAX_BEAM_SIZE
+from aligner.translation.models.engine import DEFAULT_BEAM_SIZE, DEFAULT_MIN_CONFIDENCE, MAX_BEAM_SIZE
+from aligner.translation.models.registry import check_new_name, find, is_open
 from aligner.validation import Options, validated
 
 _READING = {"lines", "encoding", "columns", "input_format", "repair"}
@@ -31,7 +31,7 @@ class _JobOptions(LanguageCodes, TakesLanguageNames):
             canonical(code)
         return code
 
-    @field_validator("bleu_model", "base", "model", check_fields=False)
+    @field_validator("bleu_model", "base", check_fields=False)
     @classmethod
     def _is_installed_or_listed(cls, name: str | None) -> str | None:
         """The library would take an unknown name for a folder's."""
@@ -85,16 +85,27 @@ class TranslationChoices(Options):
     """What a request and a job both say about how to translate."""
 
     model: str | None = Field(
-        default=None, description="A name from GET /models; the pair's default when left out"
+        default=None,
+        description="A name from GET /models, or `auto` for the fine-tuned model that is nearest to the "
+        "text's domain; the pair's default when left out",
     )
     beam_size: int = Field(default=DEFAULT_BEAM_SIZE, ge=1, le=MAX_BEAM_SIZE)
+    min_confidence: float = Field(
+        default=DEFAULT_MIN_CONFIDENCE,
+        ge=0,
+        le=1,
+        description="A parallel student leaves a sentence to its teacher if it is less sure than this",
+    )
     memory: bool | str | list[str] = Field(
         default=True, description="true for all memories, false for none, or names from GET /memories"
     )
 
 
 class TranslateJobOptions(DocumentOptions, TranslationChoices):
-    pass
+    @field_validator("model")
+    @classmethod
+    def _is_a_model(cls, name: str | None) -> str | None:
+        return name if name is None or is_open(name) else find(name).name
 
 
 _MODELS: dict[Kind, type[_JobOptions]] = {

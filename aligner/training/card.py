@@ -9,7 +9,8 @@ from aligner.runtime.progress import Progress
 from aligner.scoring.bleu import bleu_tokenizer
 from aligner.training.results import Quality, TrainingReport
 from aligner.translation.models.catalog import Model
-from aligner.translation.translate import DEFAULT_BEAM_SIZE, translate_with
+from aligner.translation.models.engine import DEFAULT_BEAM_SIZE, USUAL_SEARCH, Search
+from aligner.translation.translate import translate_with
 from aligner.version import VERSION
 
 
@@ -19,9 +20,11 @@ def score(translations: Sequence[str], references: Sequence[str], lang: str) -> 
     return Quality(figures[0], figures[1], str(bleu.get_signature()), str(chrf.get_signature()))
 
 
-def translate_as_served(model: Model, dev: Sequence[Pair], progress: Progress) -> list[str]:
+def translate_as_served(
+    model: Model, dev: Sequence[Pair], progress: Progress, search: Search = USUAL_SEARCH
+) -> list[str]:
     [(source, target)] = model.pairs
-    result = translate_with(model, [pair.source for pair in dev], source, target, progress=progress)
+    result = translate_with(model, [pair.source for pair in dev], source, target, search, progress)
     return list(result.translation)
 
 

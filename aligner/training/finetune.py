@@ -8,15 +8,18 @@ from aligner.runtime.model_cache import fingerprint
 from aligner.runtime.progress import Progress, silent
 from aligner.training.card import model_card, score, translate_as_served
 from aligner.training.data.preparation import prepare_data
-from aligner.training.options import TrainingOptions
+from aligner.training.options import ParallelOptions, TrainingOptions
 from aligner.training.parent import find_parent
 from aligner.training.process_state import set_up_for_training
 from aligner.training.results import CurveWatcher, FineTuned, Sample, TrainingReport
-from aligner.training.run import TrainingRun
+from aligner.training.runs.bands import with_bands
+from aligner.training.runs.parallel import ParallelRun
+from aligner.training.runs.plain import TrainingRun
 from aligner.training.summary import model_summary
 from aligner.training.workspace import workspace
 from aligner.translation.models import finetuned
-from aligner.translation.models.registry import check_new_name, models_for, promote
+from aligner.translation.models.domains import write_profile
+from aligner.translation.models.registry import check_new_name, install
 
 _SAMPLES = 10
 
@@ -56,9 +59,11 @@ def finetune(
     recipe = data, fingerprint(str(parent.folder)), options
     with workspace(name, recipe, overwrite=overwrite) as folder, set_up_for_training():
         check_new_name(name, overwrite=overwrite)  # another run may have ended meanwhile
-        run = TrainingRun(name, parent, data, options, folder, progress, watch_curve)
+        kind = ParallelRun if isinstance(options, ParallelOptions) else TrainingRun
+        run = kind(name, parent, data, options, folder, progress, watch_curve)
         earlier = run.translate_with_parent()
-        exported, training, curve = run.train()
+        exported, training, curve = with_bands(run, run.train()) if options.length_bands > 1 else run.train()
+        write_profile(exported, (pair.source for pair in data.train), data.source_lang)
         model = replace(run.model_in(exported), origin=origin)
         later, (sources, references) = translate_as_served(model, data.dev, progress), sides_of(data.dev)
         before, after = (score(each, references, data.target_lang) for each in (earlier, later))
@@ -67,10 +72,7 @@ def finetune(
         report = TrainingReport(
             name, parent.name, *pair, parent.licence, before, after, training, curve, samples
         )
-        installed = finetuned.install(model, model_card(report, notes), asdict(report))
+        installed = install(model, model_card(report, notes), asdict(report), make_default=make_default)
 
-    is_alone = all(each.name == name for each in models_for(*pair))
-    if make_default or is_alone:
-        promote(name)
     summary = model_summary(name)
     return FineTuned(*pair, report, installed / finetuned.CARD, summary.is_default, summary.warnings)

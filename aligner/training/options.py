@@ -6,6 +6,8 @@ from pydantic import Field, model_validator
 
 from aligner.validation import Options
 
+MOST_BANDS = 8
+
 
 class TrainingOptions(Options):
     """What is left as None is chosen from the corpus and the parent."""
@@ -36,6 +38,13 @@ class TrainingOptions(Options):
     )
     prompt: str | None = Field(default=None, description="What precedes each sentence, such as >>fra<<")
     random_weights: bool = Field(default=False, description="Keep only the parent's shape, as a baseline")
+    length_bands: int = Field(
+        default=1,
+        ge=1,
+        le=MOST_BANDS,
+        repr=False,  # an unfinished run is known by its options' repr, and any bands can follow from it
+        description="Train on from the model for this many bands of sentence length, served under its name",
+    )
     seed: int = Field(
         default=0, ge=0, lt=2**32, description="Decides the dev split and the order of batches: 0 by default"
     )
@@ -44,4 +53,14 @@ class TrainingOptions(Options):
     def _one_length(self) -> Self:
         if self.epochs and self.steps:
             raise ValueError("give epochs or steps, not both")
+        return self
+
+
+class ParallelOptions(TrainingOptions):
+    """Those of a parallel student, which `distill` makes."""
+
+    @model_validator(mode="after")
+    def _has_no_decoder(self) -> Self:
+        if self.decoder_layers or self.length_bands > 1:
+            raise ValueError("a parallel student has neither decoder layers nor length bands")
         return self

@@ -11,9 +11,9 @@ from transformers import AutoConfig, AutoModelForSeq2SeqLM
 from aligner.errors import InputError, ModelUnavailableError
 from aligner.runtime.model_cache import one_line
 from aligner.training.data.vocabulary import Vocabulary, read_vocabulary
-from aligner.training.network.structure import DECODER_DEPTH, Seq2Seq
 from aligner.translation.models.catalog import Model, catalog
-from aligner.translation.models.conversion import FILES, TARGET_TOKENS, download, download_any
+from aligner.translation.models.conversion import TARGET_TOKENS, download, download_any
+from aligner.translation.models.families import TRAINABLE, Seq2Seq
 from aligner.translation.models.finetuned import SERVED, WEIGHTS
 from aligner.translation.models.registry import all_models
 
@@ -45,7 +45,7 @@ class Parent:
 
     @property
     def decoder_layers(self) -> int:
-        return int(getattr(self.config, DECODER_DEPTH[self.family]))
+        return int(getattr(self.config, TRAINABLE[self.family].decoder_depth))
 
     def check_layers(self, frozen: int, kept: int | None) -> None:
         if frozen > self.encoder_layers:
@@ -60,8 +60,7 @@ class Parent:
             network = AutoModelForSeq2SeqLM.from_config(self.config, **options)  # type: ignore[no-untyped-call]
         else:
             network = AutoModelForSeq2SeqLM.from_pretrained(self.folder, **options)
-        if self.family == "marian":  # as served, its decoder starts from a zero vector
-            network.get_input_embeddings().weight.data[network.config.pad_token_id] = 0
+        TRAINABLE[self.family].prepare(network)
         return network
 
 
@@ -71,42 +70,39 @@ def find_parent(base: str | None, source: str, target: str) -> Parent:
         return _from_catalog(source, target)
     known = {model.repository: model for model in catalog().values()} | all_models()
     if base in known:
-        return _from_model(known[base])
+        return parent_of(known[base])
     folder = Path(base).expanduser()
     if not folder.is_dir():
         folder = _from_hub(base)
     if not (folder / "config.json").exists():
         raise InputError(f"{base} is no Transformers model: it has no config.json")
+    if (folder / "model.bin").exists():
+        raise InputError(f"{base} is a CTranslate2 folder, which can translate but cannot be trained")
     config = AutoConfig.from_pretrained(folder, trust_remote_code=False)
-    if config.model_type not in FILES or not getattr(config, "share_encoder_decoder_embeddings", True):
+    if config.model_type not in TRAINABLE or not getattr(config, "share_encoder_decoder_embeddings", True):
         raise InputError(f"{base} is neither a T5 model nor a Marian model with one vocabulary")
-    like = catalog()["t5-small"]
-    sources, prompts = (
-        (like.sources, like.targets)
-        if config.model_type == "t5"
-        else ([], _language_tags(folder, config.vocab_size))
-    )
-    return Parent(base, folder, config.model_type, "that of its base model", sources, prompts)
-
-
-def _language_tags(folder: Path, rows: int) -> dict[str, str]:
-    """Those of the catalog's tags, such as `>>cmn_Hans<<`, that a Marian model has too."""
-    tokens = read_vocabulary(folder, rows).ids
-    return {lang: tag for model in catalog().values() for lang, tag in model.targets.items() if tag in tokens}
+    languages = TRAINABLE[config.model_type].languages(read_vocabulary(folder, config.vocab_size).ids)
+    return Parent(base, folder, config.model_type, "that of its base model", *languages)
 
 
 def _from_catalog(source: str, target: str) -> Parent:
-    suitable = [model for model in catalog().values() if (source, target) in model.pairs]
+    trainable = {name: model for name, model in catalog().items() if model.family in TRAINABLE}
+    suitable = [model for model in trainable.values() if (source, target) in model.pairs]
     if not suitable:
         raise InputError(
             f"No pretrained model translates {source} to {target}. Name a base model to transfer from, "
-            f"best one that reads {source} or writes {target}: {', '.join(catalog())}",
+            f"best one that reads {source} or writes {target}: {', '.join(trainable)}",
             fields=["base"],
         )
-    return _from_model(suitable[0])
+    return parent_of(suitable[0])
 
 
-def _from_model(model: Model) -> Parent:
+def parent_of(model: Model) -> Parent:
+    if model.family not in TRAINABLE:
+        raise InputError(
+            f"{model.name} comes only as a CTranslate2 folder, which can translate but cannot be trained",
+            fields=["base"],
+        )
     try:
         folder = model.folder / WEIGHTS if model.folder else download(model)
     except Exception as error:  # the hub's client has no one error class

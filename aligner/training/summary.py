@@ -24,6 +24,6 @@ def model_summary(name: str) -> ModelSummary:
 
 
 def folder_of(name: str) -> Path:
-    if folder := find(name).folder:
-        return folder
+    if (model := find(name)).folder and model.is_fine_tuned:
+        return model.folder
     raise InputError(f"{name} is a pretrained model, and this is for fine-tuned ones")

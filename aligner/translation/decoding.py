@@ -14,7 +14,7 @@ from aligner.text.sentences.splitting import join_sentences
 from aligner.translation.chinese import tidy_chinese
 from aligner.translation.glossary import capitalised
 from aligner.translation.layout import split_to_fit
-from aligner.translation.models.engine import Engine
+from aligner.translation.models.engine import Search, Translator
 from aligner.translation.protection.forcing import Decoded
 from aligner.translation.protection.guards import FEW_WORDS, vet
 from aligner.translation.protection.masking import PLACEHOLDER, has_words, mask
@@ -32,10 +32,10 @@ class _Output(NamedTuple):
 
 @dataclass(frozen=True)
 class Decoding:
-    engine: Engine
+    engine: Translator
     prompt: str
     target: str
-    beam_size: int
+    search: Search
     progress: Progress
 
     def translate_sentences(self, sentences: list[Protected]) -> dict[Protected, Decoded]:
@@ -80,7 +80,7 @@ class Decoding:
         done = {piece: [_Output(piece, is_translated=False)] for piece in pieces}
         wanted = list(filter(has_words, done))
         retries: dict[str, list[str]] = {}
-        for count, output in enumerate(self.engine.translate(wanted, self.prompt, self.beam_size), 1):
+        for count, output in enumerate(self.engine.translate(wanted, self.prompt, self.search), 1):
             if sound := vet(output.source, output.text, is_complete=output.is_complete):
                 done[output.source] = [_Output(sound, is_translated=True)]
             elif len(smaller := _cut_up(output.source)) > 1:

@@ -11,8 +11,9 @@ from aligner.text.languages.codes import UNDETERMINED, base_language, canonical,
 from aligner.translation.chinese import CONVERTER, OTHER_SCRIPT, convert_sentences
 from aligner.translation.decoding import Decoding
 from aligner.translation.models.catalog import Model
-from aligner.translation.models.engine import load
-from aligner.translation.models.registry import choose, default_names, find, models_for
+from aligner.translation.models.engine import Search
+from aligner.translation.models.loading import load
+from aligner.translation.models.registry import choose, default_names, find, is_open, models_for
 from aligner.translation.protection.forcing import Decoded
 from aligner.translation.protection.spans import Protected, plain
 from aligner.translation.source_language import detect_among
@@ -27,10 +28,10 @@ class Step(NamedTuple):
     source: str
     target: str
 
-    def decoder(self, beam_size: int, progress: Progress) -> Decode:
+    def decoder(self, search: Search, progress: Progress) -> Decode:
         others = [each.name for each in models_for(self.source, self.target) if each.name != self.model.name]
         engine, prompt = load(self.model, progress, others), self.model.targets[self.target]
-        return Decoding(engine, prompt, self.target, beam_size, progress).translate_sentences
+        return Decoding(engine, prompt, self.target, search, progress).translate_sentences
 
 
 @dataclass(frozen=True)
@@ -47,10 +48,10 @@ class Route:
     def via(self) -> str | None:
         return self.steps[0].target if len(self.steps) > 1 else None
 
-    def decoder(self, beam_size: int, progress: Progress) -> Decode:
+    def decoder(self, search: Search, progress: Progress) -> Decode:
         if not self.steps:
             return partial(convert_sentences, OTHER_SCRIPT[self.source], self.region)
-        first, *rest = (step.decoder(beam_size, progress) for step in self.steps)
+        first, *rest = (step.decoder(search, progress) for step in self.steps)
         return partial(_in_two_steps, first, rest[0]) if rest else first
 
 
@@ -82,17 +83,20 @@ def direct_sources(target: str) -> set[str]:
 def choose_route(texts: Sequence[str], source_lang: str | None, target_lang: str, name: str | None) -> Route:
     """A model that is named must have the pair itself."""
     source, target = canonical(source_lang or UNDETERMINED), canonical(target_lang)
-    if name in (None, CONVERTER):
+    if is_open(name) or name == CONVERTER:
         if source == UNDETERMINED:
             source = detect_source(texts, target, direct_sources(target))
-        names = {} if name else default_names()
+        names = {} if name == CONVERTER else default_names()
         if changes_script(source, target) and (source, target) not in names:
             return Route(source, (), region_of(target_lang if source == "zh" else source_lang or source))
-        if name:
+        if name == CONVERTER:
             raise InputError(f"{CONVERTER} only converts between zh and zh-Hant", fields=["model"])
         halves = (source, PIVOT), (PIVOT, target)
         if source != target and (source, target) not in names and all(half in names for half in halves):
-            return Route(source, tuple(Step(find(names[half]), *half) for half in halves))
+            models = choose(texts, source, PIVOT, name)[0], find(names[halves[1]])
+            return Route(
+                source, tuple(Step(model, *half) for model, half in zip(models, halves, strict=True))
+            )
     model, source = choose(texts, source_lang, target, name)
     return Route(source, (Step(model, source, target),))
 

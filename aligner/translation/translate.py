@@ -14,7 +14,14 @@ from aligner.translation.glossary import Glossary, Terms
 from aligner.translation.layout import split_line_by_line
 from aligner.translation.models.catalog import Model
 from aligner.translation.models.conversion import converted_folder
-from aligner.translation.models.registry import all_models, default_names
+from aligner.translation.models.engine import (
+    DEFAULT_BEAM_SIZE,
+    DEFAULT_MIN_CONFIDENCE,
+    MAX_BEAM_SIZE,
+    USUAL_SEARCH,
+    Search,
+)
+from aligner.translation.models.registry import all_models, default_names, is_open
 from aligner.translation.protection.forcing import translate_with_terms
 from aligner.translation.protection.spans import plain, without_codes
 from aligner.translation.recall import Recall, recognised_language
@@ -27,8 +34,6 @@ from aligner.translation.routes import (
     detect_source,
     direct_sources,
 )
-
-DEFAULT_BEAM_SIZE, MAX_BEAM_SIZE = 4, 16
 
 
 @dataclass(frozen=True, slots=True)
@@ -49,7 +54,7 @@ def list_models() -> list[ModelInfo]:
             model.pairs,
             model.licence,
             converted=converted_folder(model).is_dir(),
-            base=model.repository if model.folder else None,
+            base=model.repository if model.is_fine_tuned else None,
             default_for=[pair for pair in model.pairs if defaults.get(pair) == model.name],
         )
         for model in all_models().values()
@@ -63,21 +68,25 @@ def translate(
     source_lang: str | None = None,
     model: str | None = None,
     beam_size: int = DEFAULT_BEAM_SIZE,
+    min_confidence: float = DEFAULT_MIN_CONFIDENCE,
     memory: Choice = True,
     max_matches: int = DEFAULT_MATCHES,
     glossary: Terms = (),
     progress: Progress = silent,
 ) -> Translation:
-    """Translate a text, or each text of a list. `model` is a name from `list_models`.
+    """Translate a text, or each text of a list. `model` is a name from `list_models`, or `auto`.
 
+    A parallel student leaves a sentence to its teacher if its confidence is below `min_confidence`.
     `memory` is True for all memories, False for none, or names. `glossary` maps terms to their translations.
     """
     if not 1 <= beam_size <= MAX_BEAM_SIZE:
         raise InputError(f"beam_size must be from 1 to {MAX_BEAM_SIZE}, not {beam_size}")
+    if not 0 <= min_confidence <= 1:
+        raise InputError(f"min_confidence must be from 0 to 1, not {min_confidence}")
     if not 0 <= max_matches <= MAX_MATCHES:
         raise InputError(f"max_matches must be from 0 to {MAX_MATCHES}, not {max_matches}")
     texts, target, terms = _as_list(text), canonical(target_lang), Glossary(glossary)
-    source, draft = canonical(source_lang or UNDETERMINED), None
+    source, draft, search = canonical(source_lang or UNDETERMINED), None, Search(beam_size, min_confidence)
     with looking_up(memory, None if source == UNDETERMINED else source, target_lang) as lookup:
         if lookup and source == UNDETERMINED:
             source = likely_source(texts, target, lookup)
@@ -86,9 +95,9 @@ def translate(
             draft = _recalled(texts, recall, terms, max_matches, progress)
     if draft is None:
         route = choose_route(list(map(without_codes, texts)), source_lang, target_lang, model)
-        return _translate_by(route, text, target, beam_size, progress, terms)
+        return _translate_by(route, text, target, search, progress, terms)
     source_code = source_lang if source_lang and canonical(source_lang) == source else source
-    return draft.result(text, *_complete(draft, (source_code, target_lang), model, beam_size, progress))
+    return draft.result(text, *_complete(draft, (source_code, target_lang), model, search, progress))
 
 
 def translate_with(
@@ -96,13 +105,13 @@ def translate_with(
     text: str | list[str],
     source: str,
     target: str,
-    beam_size: int = DEFAULT_BEAM_SIZE,
+    search: Search = USUAL_SEARCH,
     progress: Progress = silent,
     glossary: Glossary | None = None,
 ) -> Translation:
     """With a model that need not be installed, between canonical languages, and with no memory."""
     route = Route(source, (Step(chosen, source, target),))
-    return _translate_by(route, text, target, beam_size, progress, glossary or Glossary(()))
+    return _translate_by(route, text, target, search, progress, glossary or Glossary(()))
 
 
 def likely_source(texts: Sequence[str], target: str, lookup: Lookup | None) -> str:
@@ -117,10 +126,10 @@ def _splitter(source: str, target: str) -> Callable[[str], list[Sentence]]:
 
 
 def _translate_by(
-    route: Route, text: str | list[str], target: str, beam_size: int, progress: Progress, glossary: Glossary
+    route: Route, text: str | list[str], target: str, search: Search, progress: Progress, glossary: Glossary
 ) -> Translation:
     draft = Draft(list(map(_splitter(route.source, target), _as_list(text))), route.source, target, glossary)
-    _follow(route, draft, beam_size, progress)
+    _follow(route, draft, search, progress)
     return draft.result(text, route)
 
 
@@ -143,16 +152,16 @@ def _recalled(texts: list[str], recall: Recall, glossary: Glossary, limit: int, 
 
 
 def _complete(
-    draft: Draft, codes: tuple[str, str], name: str | None, beam_size: int, progress: Progress
+    draft: Draft, codes: tuple[str, str], name: str | None, search: Search, progress: Progress
 ) -> tuple[Route | None, str | None]:
     """Translate what the memory lacks. Returns the route, and a warning if no model could run."""
     route = None
     try:
-        route = choose_route([], *codes, name)
-        _follow(route, draft, beam_size, progress)
+        route = choose_route(list(map(without_codes, draft.distinct())), *codes, name)
+        _follow(route, draft, search, progress)
     except (InputError, ModelUnavailableError) as error:
         # A model that was named wrongly is the caller's mistake, and `progress` may raise to cancel.
-        is_absence = isinstance(error, ModelUnavailableError) or not (name or route)
+        is_absence = isinstance(error, ModelUnavailableError) or (is_open(name) and not route)
         if not is_absence or (draft.wanted() and not draft.has_recalled):
             raise
         draft.failed = draft.wanted()
@@ -160,12 +169,10 @@ def _complete(
     return route, None
 
 
-def _follow(route: Route, draft: Draft, beam_size: int, progress: Progress) -> None:
+def _follow(route: Route, draft: Draft, search: Search, progress: Progress) -> None:
     if not (wanted := draft.wanted()):
         return
-    outputs = translate_with_terms(
-        route.decoder(beam_size, progress), wanted, draft.glossary, bool(route.steps)
-    )
+    outputs = translate_with_terms(route.decoder(search, progress), wanted, draft.glossary, bool(route.steps))
     for sentence, output in outputs.items():
         draft.put(sentence, plain(output.text), "untranslated" if output.has_failed else "model")
     draft.failed = [sentence for sentence in wanted if draft.origins[sentence] == "untranslated"]

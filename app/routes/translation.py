@@ -1,7 +1,7 @@
 """Translation over HTTP."""
 
 from collections.abc import Callable
-from typing import Annotated, Literal
+from typing import Annotated, Any, Literal
 
 from fastapi import APIRouter, Body, File, Form, Request, UploadFile
 from pydantic import BaseModel, Field
@@ -17,8 +17,9 @@ from aligner.text.languages.names import TakesLanguageNames
 from aligner.text.languages.resolving import LanguageCodes
 from aligner.translation.documents.content import translate_html
 from aligner.translation.glossary import Term, read_glossary
+from aligner.translation.models.catalog import catalog
 from aligner.translation.results import Translation
-from aligner.translation.translate import translate
+from aligner.translation.translate import list_models, translate
 
 from ..guards.sentence_limits import RunningText
 from ..reply import Reply
@@ -47,7 +48,7 @@ class Glossary(BaseModel):
     terms: list[Term]
 
 
-TRANSLATE_EXAMPLES = {
+TRANSLATE_EXAMPLES: dict[str, Any] = {
     "t5-small": {
         "summary": "English to German, with t5-small",
         "value": {
@@ -82,6 +83,29 @@ TRANSLATE_EXAMPLES = {
         "value": {"text": "The ferry leaves at seven.", "source_lang": "en", "target_lang": "zh"},
     },
 }
+
+_GREETINGS = {
+    "en": "Good morning, and welcome.",
+    "zh": "早上好，欢迎光临。",
+    "de": "Guten Morgen und herzlich willkommen.",
+    "es": "Buenos días y bienvenidos.",
+    "fr": "Bonjour et bienvenue.",
+    "ru": "Доброе утро и добро пожаловать.",
+}
+
+
+def example_at_hand() -> dict[str, Any]:
+    """One that needs no download, where the first would. It is public, so it names no model of a user."""
+    ready = {model.name: model for model in list_models() if model.converted}
+    if TRANSLATE_EXAMPLES["t5-small"]["value"]["model"] in ready:
+        return {}
+    for model in ready.values():
+        named = {"model": model.name} if model.name in catalog() else {}
+        for source, target in model.pairs if named else model.default_for:
+            if source in _GREETINGS:
+                value = {"text": _GREETINGS[source], "source_lang": source, "target_lang": target} | named
+                return {"at-hand": {"summary": "With a model that is on this machine", "value": value}}
+    return {}
 
 
 @router.post("/translate", response_model=Translation, summary="Translate text")

@@ -6,8 +6,9 @@ from aligner.errors import InputError
 from aligner.pair import Pair
 from aligner.training.data.examples import Example, in_batches, placeholder_lessons
 from aligner.training.data.preparation import prepare_data
-from aligner.training.network.schedule import plan
+from aligner.training.network.schedule import plan, usual_pace
 from aligner.training.options import TrainingOptions
+from aligner.translation.models.families import T5
 
 ENGLISH = "The committee met on Monday to discuss the budget for the schools."
 GERMAN = "Der Ausschuss traf sich am Montag, um über das Geld für die Schulen zu sprechen."
@@ -108,5 +109,6 @@ def test_batches_hold_each_example_once_within_the_budget(lengths):
     ],
 )
 def test_steps_and_dropout(pairs, options, is_new, expected):
-    schedule = plan([Example([1] * 16, [1] * 16)] * pairs, TrainingOptions(**options), "t5", is_new=is_new)
+    given = TrainingOptions(**options)
+    schedule = plan([Example([1] * 16, [1] * 16)] * pairs, given, usual_pace(given, T5(), is_new=is_new))
     assert (schedule.steps, schedule.dropout) == expected

@@ -17,7 +17,7 @@ from aligner.training.network.snapshots import Snapshots
 from aligner.training.network.speed import set_dropout
 from aligner.training.network.structure import prune_decoder
 from aligner.training.parent import find_parent
-from aligner.translation.models.engine import Engine
+from aligner.translation.models.engine import Engine, Search
 from aligner.translation.models.tokenizer import detokenize
 
 ANIMALS = [Pair("cat", "猫"), Pair("dog", "狗"), Pair("cat dog", "猫狗"), Pair("dog bird", "狗鸟")] * 5
@@ -44,7 +44,7 @@ def test_the_loss_is_that_of_transformers(rivals, monkeypatch):
     network = tiny_t5(300)
     network.shared.weight.data *= 8  # as sure of itself as a trained network
     batch = collate([Example([5, 6, 7, 1], [8, 1]), Example([9, 1], [10, 11, 299, 1])])
-    found = loss.Objective(Vocabulary((), b"", b"")).loss(network, batch)
+    found = loss.NextToken(Vocabulary((), b"", b"")).loss(network, batch)
     torch.testing.assert_close(found, network(**batch).loss, rtol=1e-4, atol=0)
 
 
@@ -81,7 +81,9 @@ def test_a_model_for_a_new_language_writes_only_that_language(t5_vocabulary, tmp
     network = tiny_t5(32128)
     insert_rows(network, range(32128, len(vocabulary.tokens)), [])
     export(network, vocabulary, tmp_path)
-    written = "".join(output.text for output in Engine(tmp_path / "int8").translate(["cat", "house"], "", 2))
+    written = "".join(
+        output.text for output in Engine(tmp_path / "int8").translate(["cat", "house"], "", Search(2))
+    )
     assert set() < set(written) <= set("猫狗鸟X0123456789")
     assert read_vocabulary(tmp_path / "weights", len(vocabulary.tokens)) == vocabulary
 
@@ -96,7 +98,7 @@ def test_a_pruned_network_keeps_evenly_spaced_layers_and_loads_again(count, kept
     network.save_pretrained(tmp_path)
     batch = collate([Example([5, 6, 7, 1], [8, 9, 1])])
     loaded = T5ForConditionalGeneration.from_pretrained(tmp_path)
-    found = loss.Objective(Vocabulary((), b"", b"")).loss(network, batch)
+    found = loss.NextToken(Vocabulary((), b"", b"")).loss(network, batch)
     torch.testing.assert_close(found, loaded(**batch).loss)
 
 

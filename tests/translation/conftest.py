@@ -4,6 +4,7 @@ import io
 import json
 import threading
 from http.server import BaseHTTPRequestHandler, ThreadingHTTPServer
+from itertools import product
 
 import pytest
 import sentencepiece
@@ -34,6 +35,24 @@ def home(tmp_path, monkeypatch):
 @pytest.fixture(scope="session")
 def lessons():
     return LESSONS
+
+
+@pytest.fixture(scope="session")
+def pets():
+    """Pairs of a grammar that the tiny model learns in 200 steps, in short and long sentences."""
+    subjects = {"cat": "猫", "dog": "狗", "book": "书", "title": "标题"}
+    actions = {"sleeps": "睡觉", "runs": "跑", "flies": "飞", "reads": "读书"}
+    clauses = [(f"{a} {b}", f"{c}在{d}") for (a, c), (b, d) in product(subjects.items(), actions.items())]
+    short = [(f"The {english}.", f"{chinese}。") for english, chinese in clauses]
+    return short + [
+        (f"The {english}, the bird flies!", f"{chinese}，鸟在飞！") for english, chinese in clauses
+    ]
+
+
+@pytest.fixture
+def one_thread(monkeypatch):
+    """Threads only slow a network this small."""
+    monkeypatch.setenv("ALIGNER_THREADS", "1")
 
 
 @pytest.fixture(scope="session")

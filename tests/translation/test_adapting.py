@@ -22,17 +22,9 @@ from aligner.training.options import TrainingOptions
 from aligner.translation.models import finetuned
 from aligner.translation.models.registry import find
 
-pytestmark = [pytest.mark.usefixtures("hub"), pytest.mark.filterwarnings("ignore:.*sacremoses")]
+pytestmark = [pytest.mark.usefixtures("hub", "one_thread"), pytest.mark.filterwarnings("ignore:.*sacremoses")]
 
 KNOWN = {"The cat sleeps.": "猫在睡觉。", "We read books.": "我们读书。", "Cats": "猫", "Title": "标题"}
-
-
-@pytest.fixture(autouse=True)
-def _one_thread(monkeypatch):
-    monkeypatch.setenv("ALIGNER_THREADS", "1")
-    threads = torch.get_num_threads()
-    yield
-    torch.set_num_threads(threads)
 
 
 @pytest.fixture

@@ -77,4 +77,10 @@ def test_libretranslates_auto_does_not_take_french_for_english():
 
 def test_licences_are_those_of_the_model_cards():
     by_attribution = {name for name, model in catalog().items() if model.licence == "CC-BY-4.0"}
-    assert by_attribution == {"opus-mt-zh-en", "opus-mt-en-de", "opus-mt-ru-en"}
+    assert by_attribution == {
+        "opus-mt-zh-en",
+        "opus-mt-en-de",
+        "opus-mt-ru-en",
+        "quickmt-en-zh",
+        "quickmt-zh-en",
+    }

@@ -4,6 +4,7 @@ import json
 import os
 import random
 import shutil
+from functools import partial
 from itertools import product
 
 import numpy as np
@@ -25,7 +26,7 @@ from aligner.training.workspace import discard_unfinished, workspace
 from aligner.translation.models.registry import all_models, find
 from aligner.translation.translate import translate
 
-pytestmark = [pytest.mark.usefixtures("hub"), pytest.mark.filterwarnings("ignore:.*sacremoses")]
+pytestmark = [pytest.mark.usefixtures("hub", "one_thread"), pytest.mark.filterwarnings("ignore:.*sacremoses")]
 
 SUBJECTS = [("cat", "猫", "кот"), ("dog", "狗", "пёс"), ("book", "书", "том"), ("title", "标题", "титул")]
 ACTIONS = [
@@ -42,15 +43,6 @@ ROWS = [
 CHINESE, RUSSIAN = ([Pair(row[0], row[column]) for row in ROWS] for column in (1, 2))
 RUSSIAN_DEV = [Pair("The cat sleeps, the dog runs.", "кот спит пёс бежит.")]
 SOURCES = [row[0] for row in ROWS]
-
-
-@pytest.fixture(autouse=True)
-def _one_thread(monkeypatch):
-    """Threads only slow a network this small."""
-    monkeypatch.setenv("ALIGNER_THREADS", "1")
-    threads = torch.get_num_threads()
-    yield
-    torch.set_num_threads(threads)
 
 
 @pytest.fixture
@@ -248,7 +240,8 @@ def process_state():
     return seeds, talk, torch.get_num_threads(), dict(os.environ)
 
 
-def test_tuples_are_trained_on_and_the_callers_process_stays_as_it_was():
+def test_tuples_are_trained_on_and_the_callers_process_stays_as_it_was(request):
+    request.addfinalizer(partial(torch.set_num_threads, torch.get_num_threads()))
     torch.set_num_threads(2)
     before = process_state()
     rows = [(pair.source, pair.target) for pair in CHINESE]

@@ -99,12 +99,15 @@ def test_a_model_is_exported_imported_promoted_and_deleted(http, home, run, monk
     for changes, cause in [
         ({"../escaped": b"x"}, "no part of a model"),
         ({"weights/pytorch_model.bin": pickle.dumps([])}, "no part of a model"),
+        ({"int8/band-1-2/../../escaped": b"x"}, "no part of a model"),
+        ({"int8/band-1-2/model.bin": b"x"}, "damaged"),
+        ({"profile.npy": pickle.dumps([])}, "profile.npy is damaged"),
         ({"int8/model.bin": None}, "lacks int8/model.bin"),
         ({"int8/model.bin": parts["int8/model.bin"][:999]}, "damaged"),
         ({"README.md": bytes(2_000_000)}, "is over 1,000,000 bytes"),
         ({"int8/model.bin": bytes(5_000_000)}, "unpacks to more than 5,000,000"),
         ({"model.json": b"[" * 100_000}, "damaged"),
-        ({"model.json": json.dumps(manifest | {"format": 2})}, "format"),
+        ({"model.json": json.dumps(manifest | {"format": 3})}, "format"),
         ({"model.json": json.dumps(manifest | {"name": "../up"})}, "A model's name"),
     ]:
         reply = imported(zipped(parts | changes))

@@ -13,7 +13,8 @@ from aligner.errors import ModelUnavailableError
 from aligner.runtime.progress import silent
 from aligner.translation.models.catalog import catalog
 from aligner.translation.models.conversion import converted_folder
-from aligner.translation.models.engine import Engine, Output, load
+from aligner.translation.models.engine import Engine, Output, Search
+from aligner.translation.models.loading import load
 from aligner.translation.results import Translation
 from aligner.translation.translate import list_models, translate
 
@@ -36,7 +37,7 @@ def test_agrees_with_transformers(marian_folder, lessons):
     engine = load(catalog()["opus-mt-en-zh"], silent, [])
     for lesson, wanted in zip(lessons, expected, strict=True):
         prompt, text = lesson.split(" ", 1)
-        [output] = engine.translate([text], prompt, 4)
+        [output] = engine.translate([text], prompt, Search())
         assert output.text == wanted
 
 

@@ -72,7 +72,7 @@ def test_only_fine_tuned_models_are_removed(install, name, message):
 
 def test_a_model_of_a_later_format_is_left_alone(install, caplog):
     manifest = install("later") / "model.json"
-    manifest.write_text(json.dumps(json.loads(manifest.read_text()) | {"format": 2}))
+    manifest.write_text(json.dumps(json.loads(manifest.read_text()) | {"format": 3}))
     install("mine")
     assert list(finetuned.installed()) == ["mine"]
     assert "from a later version" in caplog.text

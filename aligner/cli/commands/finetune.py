@@ -89,6 +89,10 @@ def distill(
     training: Annotated[aligner.TrainingOptions, _FOR_A_STUDENT],
     source_lang: SourceLang = None,
     teacher: Annotated[str | None, Option(help="A model's name.", show_default="the pair's default")] = None,
+    parallel: Annotated[
+        bool,
+        Option("--parallel", help="Write each sentence in one pass, and leave unsure ones to the teacher."),
+    ] = False,
     dev: Annotated[
         list[str] | None,
         Option(
@@ -111,6 +115,7 @@ def distill(
             source_lang=source_lang,
             target_lang=target_lang,
             teacher=teacher,
+            parallel=parallel,
             dev=held_out,
             options=training,
             make_default=promote,
@@ -132,6 +137,8 @@ def _summarize(result: aligner.FineTuned, remark: str | None = None) -> None:
     before, after, pair = report.before, report.after, f"{report.source_lang} to {report.target_lang}"
     bleu, chrf = f"{before.bleu:.1f} -> {after.bleu:.1f}", f"{before.chrf:.1f} -> {after.chrf:.1f}"
     say(f"On the dev set: BLEU {bleu}, chrF {chrf}.")
+    if (share := report.training.get("share_left_to_the_teacher")) is not None:
+        say(f"The student left {share:.0%} of those sentences to its teacher.")
     if remark:
         say(remark)
     say_warnings(result.warnings)

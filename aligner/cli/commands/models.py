@@ -9,9 +9,10 @@ from aligner.cli.options.files import WRITTEN
 from aligner.cli.registering import register
 from aligner.errors import ModelUnavailableError
 
-app = Typer(help="List, promote, export, import, remove and pull models.")
+app = Typer(help="List, promote, export, import, add, remove and pull models.")
 
 Name = Annotated[str, Argument(help="A name from `aligner models list`.")]
+Overwrite = Annotated[bool, Option("--overwrite", help="Replace a model of that name.")]
 
 
 @app.callback(invoke_without_command=True)
@@ -41,7 +42,7 @@ def promote(name: Name) -> None:
 
 
 def remove(name: Name) -> None:
-    """Delete a fine-tuned model."""
+    """Delete a model that was fine-tuned or added."""
     from aligner.translation.models import registry
 
     registry.remove(name)
@@ -59,13 +60,30 @@ def export(name: Name, file: Annotated[str, Argument(help="The zip file to write
 def import_(
     file: Annotated[Path, Argument(help="A file from `aligner models export`.", exists=True, dir_okay=False)],
     name: Annotated[str | None, Option(help="By default, the name that it was exported with.")] = None,
-    overwrite: Annotated[bool, Option("--overwrite", help="Replace a model of that name.")] = False,
+    overwrite: Overwrite = False,
 ) -> None:
     """Install an exported model."""
     from aligner.training.archive import import_model
 
     model = import_model(file, name=name, overwrite=overwrite)
     say(f"Imported {model.name}, for {model.source_lang} to {model.target_lang}.")
+
+
+def add(
+    folder: Annotated[
+        Path,
+        Argument(help="A CTranslate2 model, with its SentencePiece files.", exists=True, file_okay=False),
+    ],
+    name: Annotated[str, Option(help="The name under which it is served.")],
+    source_lang: Annotated[str, Option(help="A BCP 47 code.")],
+    target_lang: Annotated[str, Option(help="A BCP 47 code.")],
+    prompt: Annotated[str, Option(help="What precedes each sentence, such as >>fra<<.")] = "",
+    overwrite: Overwrite = False,
+) -> None:
+    """Copy in a model that comes as a CTranslate2 folder, and serve it by name."""
+    languages = {"source_lang": source_lang, "target_lang": target_lang}
+    aligner.add_model(folder, name=name, prompt=prompt, overwrite=overwrite, **languages)
+    say(f"Added {name}.")
 
 
 def pull(
@@ -77,7 +95,7 @@ def pull(
     from aligner.runtime.settings import current_settings
     from aligner.text.languages import identifier
     from aligner.translation.models.catalog import catalog
-    from aligner.translation.models.engine import load
+    from aligner.translation.models.loading import load
     from aligner.translation.models.registry import find
 
     models = [find(name) for name in (catalog() if everything else names or ())]
@@ -113,4 +131,4 @@ def _prepare_encoder() -> None:
         aligner.filter_pairs([texts], fast=True)
 
 
-register(app, list_, promote, export, import_, remove, pull)
+register(app, list_, promote, export, import_, add, remove, pull)

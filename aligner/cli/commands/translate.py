@@ -20,7 +20,17 @@ def translate(
         str | None, Option(help="A BCP 47 code. XLIFF and PO files may name their own.")
     ] = None,
     source_lang: SourceLang = None,
-    model: Annotated[str | None, Option(help="A model's name; the pair's default when left out.")] = None,
+    model: Annotated[
+        str | None,
+        Option(
+            help="A model's name, or auto for the fine-tuned one nearest to the text's domain.",
+            show_default="the pair's default",
+        ),
+    ] = None,
+    min_confidence: Annotated[
+        float | None,
+        Option(help="A parallel student leaves less sure sentences to its teacher; 0 leaves it none."),
+    ] = None,
     memory: Names = None,
     no_memory: Annotated[bool, Option("--no-memory", help="Use no translation memory.")] = False,
     glossary: Annotated[
@@ -40,6 +50,7 @@ def translate(
     """Translate a file into one of the same format, or with -o NAME.txt into plain text."""
     from aligner.translation.documents.files import known_languages, translate_file
     from aligner.translation.glossary import read_glossary
+    from aligner.translation.models.engine import DEFAULT_MIN_CONFIDENCE
 
     terms = (
         read_glossary(glossary, *known_languages(file, source_lang, target_lang, encoding))
@@ -55,6 +66,7 @@ def translate(
             encoding=encoding,
             lines=lines,
             model=model,
+            min_confidence=DEFAULT_MIN_CONFIDENCE if min_confidence is None else min_confidence,
             memory=not no_memory and (memory or True),
             max_matches=1 if segments else 0,
             glossary=terms,

@@ -13,10 +13,11 @@ from sentencepiece import SentencePieceProcessor, SentencePieceTrainer
 from aligner.errors import InputError
 from aligner.pair import Pair
 from aligner.text.measures import text_length
-from aligner.translation.models.conversion import SOURCE_TOKENIZER, TARGET_TOKENS
+from aligner.translation.models.conversion import TARGET_TOKENS
+from aligner.translation.models.families import SOURCE_TOKENIZER, T5_TOKENIZER, TARGET_TOKENIZER
 from aligner.translation.models.tokenizer import END, PAD, Tokenizer
 
-_TARGET_TOKENIZER, _TOKEN_IDS, _T5_TOKENIZER = "target.spm", "vocab.json", "spiece.model"
+_TOKEN_IDS = "vocab.json"
 
 _MOST_UNSPELLABLE = 0.05  # of a side's sentences
 _FEWEST_USES = 5  # of a letter, to learn it from
@@ -51,7 +52,7 @@ class Vocabulary:
     def save(self, folder: Path) -> None:
         """In OPUS-MT's layout, whatever the family."""
         (folder / SOURCE_TOKENIZER).write_bytes(self.source_model)
-        (folder / _TARGET_TOKENIZER).write_bytes(self.target_model)
+        (folder / TARGET_TOKENIZER).write_bytes(self.target_model)
         (folder / _TOKEN_IDS).write_text(json.dumps(self.ids))
         if self.target_tokens:
             write_target_tokens(folder, {"": self.target_tokens})
@@ -64,17 +65,17 @@ def write_target_tokens(folder: Path, allowed: Mapping[str, Sequence[str]]) -> N
 
 
 def read_vocabulary(folder: Path, rows: int) -> Vocabulary:
-    if all((folder / name).exists() for name in (SOURCE_TOKENIZER, _TARGET_TOKENIZER, _TOKEN_IDS)):
+    if all((folder / name).exists() for name in (SOURCE_TOKENIZER, TARGET_TOKENIZER, _TOKEN_IDS)):
         ids = json.loads((folder / _TOKEN_IDS).read_bytes())
         tokens = sorted(ids, key=ids.get)
-        source, target = (folder / SOURCE_TOKENIZER).read_bytes(), (folder / _TARGET_TOKENIZER).read_bytes()
-    elif (folder / _T5_TOKENIZER).exists():
-        source = target = (folder / _T5_TOKENIZER).read_bytes()
+        source, target = (folder / SOURCE_TOKENIZER).read_bytes(), (folder / TARGET_TOKENIZER).read_bytes()
+    elif (folder / T5_TOKENIZER).exists():
+        source = target = (folder / T5_TOKENIZER).read_bytes()
         tokens = pieces_of(source)
     else:
         raise InputError(
-            f"The base model's tokenizer is missing: it needs {_T5_TOKENIZER}, "
-            f"or {SOURCE_TOKENIZER}, {_TARGET_TOKENIZER} and {_TOKEN_IDS}"
+            f"The base model's tokenizer is missing: it needs {T5_TOKENIZER}, "
+            f"or {SOURCE_TOKENIZER}, {TARGET_TOKENIZER} and {_TOKEN_IDS}"
         )
     tokens += [f"<unused {row}>" for row in range(len(tokens), rows)]
     listed = folder / TARGET_TOKENS

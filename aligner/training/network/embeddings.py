@@ -7,7 +7,8 @@ import torch
 from scipy import sparse
 
 from aligner.training.data.examples import Example
-from aligner.training.network.structure import Seq2Seq, embedding_tables
+from aligner.training.network.structure import embedding_tables
+from aligner.translation.models.families import Seq2Seq, family_of
 
 _MOST_LINKS = 10_000_000
 _ITERATIONS = 6
@@ -30,13 +31,7 @@ def insert_rows(network: Seq2Seq, new: range, examples: Sequence[Example]) -> No
         table.data = grown
 
     config.vocab_size = size
-    if config.model_type == "marian":  # its <pad>, the last row, has moved
-        bias = network.final_logits_bias
-        network.final_logits_bias = torch.cat([bias[:, :-1], bias.new_zeros(1, len(new)), bias[:, -1:]], 1)
-        config.decoder_vocab_size = size
-        config.pad_token_id = config.decoder_start_token_id = size - 1
-        for stack in (network.get_encoder(), network.get_decoder()):
-            stack.embed_tokens.padding_idx = size - 1
+    family_of(network).follow_vocabulary(network)
 
 
 def _unit(rows: torch.Tensor) -> torch.Tensor:

@@ -1,37 +1,56 @@
 """Cross-entropy without the cost of a softmax over the whole vocabulary."""
 
+from typing import NamedTuple, Protocol
+
 import torch
 from torch.nn import functional
 
 from aligner.training.data.examples import IGNORED
 from aligner.training.data.vocabulary import Vocabulary
-from aligner.training.network.structure import Seq2Seq
+from aligner.translation.models.families import Seq2Seq, family_of
 
 _RIVALS = 2048
 _SMOOTHING = 0.1
 
 
-class Objective:
+class Tally(NamedTuple):
+    """Of a batch of dev examples."""
+
+    right: float  # tokens
+    loss: float  # summed over the tokens
+    tokens: int
+
+
+class Objective(Protocol):
+    def loss(self, network: Seq2Seq, batch: dict[str, torch.Tensor]) -> torch.Tensor: ...
+
+    def tally(self, network: Seq2Seq, batch: dict[str, torch.Tensor]) -> Tally: ...
+
+
+class NextToken:
     def __init__(self, vocabulary: Vocabulary) -> None:
         ids = sorted(vocabulary.ids[token] for token in vocabulary.target_tokens)
         self._closed = torch.tensor(ids) if ids else None
 
     def loss(self, network: Seq2Seq, batch: dict[str, torch.Tensor]) -> torch.Tensor:
-        logits, labels = self.predict(network, batch)
+        logits, labels = self._predict(network, batch)
         # Smoothing over a shortlist would favour the very tokens that most need pushing down.
         return functional.cross_entropy(
             logits, labels, label_smoothing=_SMOOTHING * (self._closed is not None)
         )
 
-    def predict(self, network: Seq2Seq, batch: dict[str, torch.Tensor]) -> tuple[torch.Tensor, torch.Tensor]:
+    def tally(self, network: Seq2Seq, batch: dict[str, torch.Tensor]) -> Tally:
+        logits, labels = self._predict(network, batch)
+        loss = functional.cross_entropy(logits, labels, reduction="sum")
+        return Tally(float((logits.argmax(1) == labels).sum()), float(loss), len(labels))
+
+    def _predict(self, network: Seq2Seq, batch: dict[str, torch.Tensor]) -> tuple[torch.Tensor, torch.Tensor]:
         """Logits over the tokens that matter to this batch, and the labels' places among them."""
-        config, labels = network.config, batch["labels"]
+        labels = batch["labels"]
         states = _decoder_states(network, batch)[labels != IGNORED]
         labels = labels[labels != IGNORED]
-        if getattr(config, "scale_decoder_outputs", False):
-            states = states * config.d_model**-0.5
+        states, bias = family_of(network).before_output(network, states)
         table = network.get_output_embeddings().weight
-        bias = network.final_logits_bias[0] if config.model_type == "marian" else None
 
         if self._closed is not None:
             columns = self._closed.to(labels.device)

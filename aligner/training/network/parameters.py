@@ -2,15 +2,13 @@
 
 import torch
 
-from aligner.training.network.structure import Seq2Seq, embedding_tables, layers_of
+from aligner.training.network.structure import embedding_tables, layers_of
+from aligner.translation.models.families import Seq2Seq
 
 
 def freeze(network: Seq2Seq, encoder_layers: int, learning_rows: range) -> None:
     """Of the embeddings only `learning_rows` learn, so words that the corpus lacks keep their place."""
     layers_of(network.get_encoder())[:encoder_layers].requires_grad_(False)
-    for name, parameter in network.named_parameters():
-        if "embed_positions" in name:  # Marian's are a formula, and are not saved
-            parameter.requires_grad_(False)
 
     def keep_other_rows(table: torch.Tensor) -> None:
         assert table.grad is not None
@@ -25,7 +23,7 @@ def freeze(network: Seq2Seq, encoder_layers: int, learning_rows: range) -> None:
 
 def make_optimizer(network: Seq2Seq, learning_rate: float, weight_decay: float) -> torch.optim.AdamW:
     """Each tensor's step is in proportion to its scale: T5's differ by a factor of 500."""
-    tables = {id(table) for table in embedding_tables(network)}
+    tables = {id(each.weight) for each in network.modules() if isinstance(each, torch.nn.Embedding)}
     groups = []
     for parameter in network.parameters():
         if parameter.requires_grad:

@@ -6,7 +6,7 @@ import torch
 
 from aligner.training.data.examples import Example
 from aligner.training.data.vocabulary import Vocabulary, pieces_of
-from aligner.training.network.structure import Seq2Seq
+from aligner.translation.models.families import Seq2Seq
 
 _NEIGHBOURS = 16
 _ROWS_AT_ONCE = 1024

@@ -2,7 +2,7 @@
 
 import torch
 
-from aligner.training.network.structure import Seq2Seq
+from aligner.translation.models.families import Seq2Seq
 
 _MASK_POOL = 1 << 23
 

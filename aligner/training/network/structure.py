@@ -1,14 +1,9 @@
 """The network that is trained."""
 
-from typing import Any, TypeAlias
-
 import numpy as np
 import torch
 
-# A Transformers Marian or T5 model. The library's annotations do not describe its parts.
-Seq2Seq: TypeAlias = Any
-
-DECODER_DEPTH = {"marian": "decoder_layers", "t5": "num_decoder_layers"}  # its name in the configuration
+from aligner.translation.models.families import Seq2Seq, family_of
 
 
 def embedding_tables(network: Seq2Seq) -> list[torch.Tensor]:
@@ -19,7 +14,7 @@ def embedding_tables(network: Seq2Seq) -> list[torch.Tensor]:
 
 def layers_of(stack: Seq2Seq) -> torch.nn.ModuleList:
     """Of the encoder or the decoder."""
-    layers: torch.nn.ModuleList = stack.block if stack.config.model_type == "t5" else stack.layers
+    layers: torch.nn.ModuleList = family_of(stack).layers(stack)
     return layers
 
 
@@ -30,4 +25,4 @@ def prune_decoder(network: Seq2Seq, count: int) -> None:
     for index in reversed(range(len(layers))):
         if index not in kept:
             del layers[index]
-    setattr(network.config, DECODER_DEPTH[network.config.model_type], count)
+    setattr(network.config, family_of(network).decoder_depth, count)

@@ -19,10 +19,10 @@ from aligner.training.network.parameters import make_optimizer
 from aligner.training.network.schedule import Schedule
 from aligner.training.network.snapshots import Snapshots
 from aligner.training.network.speed import has_fast_bfloat16
-from aligner.training.network.structure import Seq2Seq
 from aligner.training.options import TrainingOptions
 from aligner.training.results import CurveWatcher, DevLoss
 from aligner.training.workspace import last_checkpoint
+from aligner.translation.models.families import Seq2Seq
 
 _WARMUP_SHARE = 0.05
 _DEV_EXAMPLES = 500
@@ -153,14 +153,11 @@ class TranslationTrainer(Trainer):
     def _measure(self) -> tuple[float, float]:
         """The share of dev tokens predicted rightly, and their mean loss."""
         self._network.eval()
-        right = loss = count = 0.0
+        batches = (self._prepare_inputs(collate(batch)) for batch in self._dev)
         with self._precision():
-            for batch in self._dev:
-                logits, labels = self._objective.predict(self._network, self._prepare_inputs(collate(batch)))
-                right += float((logits.argmax(1) == labels).sum())
-                loss += float(torch.nn.functional.cross_entropy(logits, labels, reduction="sum"))
-                count += len(labels)
-        return right / count, loss / count
+            tallies = [self._objective.tally(self._network, batch) for batch in batches]
+        right, loss, tokens = map(sum, zip(*tallies, strict=True))
+        return right / tokens, loss / tokens
 
     def _precision(self) -> torch.autocast:
         return torch.autocast(self.args.device.type, torch.bfloat16, enabled=self._is_bfloat16)

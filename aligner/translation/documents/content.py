@@ -23,6 +23,7 @@ class MethodOptions(TypedDict, total=False):
 
     model: str | None
     beam_size: int
+    min_confidence: float
     memory: Choice
     max_matches: int
     glossary: Terms

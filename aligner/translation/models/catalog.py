@@ -6,6 +6,8 @@ from functools import cache
 from importlib.resources import files
 from pathlib import Path
 
+CONVERTED = "ctranslate2"  # the family of models that come ready to serve
+
 
 @dataclass(frozen=True)
 class Model:
@@ -15,8 +17,12 @@ class Model:
     licence: str
     sources: list[str]
     targets: dict[str, str]  # each language, with the prompt that asks for it
-    folder: Path | None = None  # of a fine-tuned model
+    folder: Path | None = None  # of a fine-tuned model, or of one that was added from a folder
     origin: str | None = None  # what made a fine-tuned model, such as a job's id
+
+    @property
+    def is_fine_tuned(self) -> bool:
+        return self.folder is not None and self.family != CONVERTED
 
     @property
     def pairs(self) -> list[tuple[str, str]]:

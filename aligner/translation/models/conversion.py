@@ -1,6 +1,5 @@
-"""From a model on the hub to an int8 CTranslate2 folder in the cache."""
+"""From a model on the hub to a CTranslate2 folder in the cache."""
 
-import shutil
 import subprocess
 import sys
 from contextlib import suppress
@@ -12,24 +11,11 @@ from aligner.runtime.model_cache import build_once, cache_folder
 from aligner.runtime.progress import Progress
 from aligner.runtime.writing import naming_full_disk
 from aligner.translation.models.catalog import Model
+from aligner.translation.models.families import FAMILIES, TRAINABLE, Family
 from aligner.translation.models.finetuned import SERVED
 
-SOURCE_TOKENIZER = "source.spm"
 TARGET_TOKENS = "vmap.txt"  # where a model has it, CTranslate2 writes only the tokens that it allows
 
-# The source tokenizer first and the weights last.
-# Repositories hold much more, such as the weights for other frameworks.
-FILES = {
-    "marian": [
-        "source.spm",
-        "target.spm",
-        "vocab.json",
-        "tokenizer_config.json",
-        "config.json",
-        "pytorch_model.bin",
-    ],
-    "t5": ["spiece.model", "tokenizer.json", "tokenizer_config.json", "config.json", "model.safetensors"],
-}
 _HUB_TIMEOUT_SECONDS = 10
 
 
@@ -43,38 +29,41 @@ def convert_once(model: Model, progress: Progress) -> Path:
 
     def build(folder: Path) -> None:
         progress(f"downloading {model.name}", 0, 1)
-        original = download(model)
+        original, family = download(model), FAMILIES[model.family]
         progress(f"downloading {model.name}", 1, 1)
         progress(f"converting {model.name}", 0, 1)
         try:
-            _convert(original, folder)
+            if family.to_convert:
+                _convert(original, folder)
         except ChildProcessError as error:
             raise ModelUnavailableError(
                 f"{original} cannot be converted ({error}). "
                 f"If it is damaged, delete {original.parents[1]} to have it downloaded again."
             ) from error
-        shutil.copyfile(original / FILES[model.family][0], folder / SOURCE_TOKENIZER)
+        family.copy(original, folder)
         progress(f"converting {model.name}", 1, 1)
 
     return build_once(converted_folder(model), build)
 
 
 def download(model: Model) -> Path:
-    files = FILES[model.family]
-    return _downloaded(model.repository, files) or _download(model.repository, files)
+    family = FAMILIES[model.family]
+    return _downloaded(model.repository, family) or _download(model.repository, family.files)
 
 
 def download_any(repository: str) -> Path:
-    """A model of either family from outside the catalog."""
-    return _download(repository, [name for files in FILES.values() for name in files])
+    """A model to train, from outside the catalog."""
+    return _download(repository, [name for family in TRAINABLE.values() for name in family.files])
 
 
-def _downloaded(repository: str, files: list[str]) -> Path | None:
+def _downloaded(repository: str, family: Family) -> Path | None:
     from huggingface_hub import HfApi
 
     with suppress(FileNotFoundError):
-        cached = Path(HfApi().snapshot_download(repository, allow_patterns=files, local_files_only=True))
-        if all((cached / name).exists() for name in files):
+        cached = Path(
+            HfApi().snapshot_download(repository, allow_patterns=family.files, local_files_only=True)
+        )
+        if not family.missing_from(cached):
             return cached
     return None
 

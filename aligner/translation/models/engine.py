@@ -1,34 +1,42 @@
 """A loaded model: batches of short texts in, raw output out."""
 
 import json
-from collections.abc import Callable, Iterator, Sequence
+from collections.abc import Callable, Iterator, Mapping, Sequence, Sized
 from concurrent.futures import ThreadPoolExecutor
-from contextlib import contextmanager, nullcontext
+from contextlib import contextmanager
 from pathlib import Path
-from typing import NamedTuple
+from typing import Any, NamedTuple, Protocol, TypeVar
 
 import ctranslate2
+from sentencepiece import SentencePieceProcessor
 
-from aligner.errors import AlignerError, ModelUnavailableError
 from aligner.runtime.hardware import batching_cores, cores, device, fastest_instructions
-from aligner.runtime.loaded_models import loaded
-from aligner.runtime.model_cache import naming_damage, one_line
-from aligner.runtime.progress import Progress
-from aligner.translation.models.catalog import Model
-from aligner.translation.models.conversion import (
+from aligner.translation.models.conversion import TARGET_TOKENS
+from aligner.translation.models.families import (
+    SHARED_VOCABULARY,
     SOURCE_TOKENIZER,
-    TARGET_TOKENS,
-    convert_once,
-    converted_folder,
+    SOURCE_VOCABULARY,
+    TARGET_TOKENIZER,
 )
 from aligner.translation.models.tokenizer import END, PAD, UNKNOWN, Tokenizer, detokenize
 
-_VOCABULARY = "shared_vocabulary.json"
+Result = TypeVar("Result")
+
+DEFAULT_BEAM_SIZE, MAX_BEAM_SIZE = 4, 16
+DEFAULT_MIN_CONFIDENCE = 0.6
+
 _BATCH_TOKENS = 768
 _MOST_WORKERS = 8
-# The search ends once beam size times this many outputs are complete. A fine-tuned model is so sure of
-# itself that its other beams are junk, which can all end before the right output does.
-_FINE_TUNED_PATIENCE = 2
+
+
+class Search(NamedTuple):
+    """How hard a model tries."""
+
+    beam_size: int = DEFAULT_BEAM_SIZE
+    min_confidence: float = DEFAULT_MIN_CONFIDENCE  # below it, a parallel student's teacher takes over
+
+
+USUAL_SEARCH = Search()
 
 
 class Output(NamedTuple):
@@ -37,36 +45,80 @@ class Output(NamedTuple):
     is_complete: bool  # false when the model ran on to the length limit
 
 
+class Translator(Protocol):
+    tokenizer: Tokenizer
+
+    def translate(self, texts: Sequence[str], prompt: str, search: Search) -> Iterator[Output]:
+        """The texts' outputs, in no particular order."""
+
+
+class Workers:
+    """A model's steps are too small to share between threads: one batch a core is faster."""
+
+    def __init__(self) -> None:
+        is_cpu = device() == "cpu"
+        self._count = min(cores(), _MOST_WORKERS) if is_cpu else 1
+        self._fewest_batches = min(batching_cores(), _MOST_WORKERS) if is_cpu else 1
+        self.settings: dict[str, Any] = {  # for CTranslate2
+            "device": device(),
+            "compute_type": "int8" if is_cpu else "default",  # a folder may come in floating point
+            "inter_threads": self._count,
+            "intra_threads": cores() // self._count,
+        }
+
+    def map(self, run: Callable[[list[str]], list[Result]], inputs: Mapping[str, Sized]) -> Iterator[Result]:
+        """`inputs` has each text's tokens."""
+        # Only one batch a worker is queued at a time, so that concurrent calls take turns.
+        with ThreadPoolExecutor(self._count) as pool:
+            for done in pool.map(run, self._batches({text: len(each) for text, each in inputs.items()})):
+                yield from done
+
+    def _batches(self, sizes: Mapping[str, int]) -> list[list[str]]:
+        """Of like length, longest first, and small enough for every worker to get one."""
+        budget = min(_BATCH_TOKENS, sum(sizes.values()) // self._fewest_batches)
+        batches: list[list[str]] = []
+        for text in sorted(sizes, key=sizes.__getitem__, reverse=True):
+            if not batches or len(batches[-1]) * sizes[batches[-1][0]] >= budget:
+                batches.append([])
+            batches[-1].append(text)
+        return batches
+
+
 class Engine:
+    """Beam search."""
+
     def __init__(self, folder: Path, patience: int = 1) -> None:
         self._patience = patience
-        with _naming(_VOCABULARY):
-            vocabulary = json.loads((folder / _VOCABULARY).read_bytes())
+        listing = SOURCE_VOCABULARY if (folder / SOURCE_VOCABULARY).exists() else SHARED_VOCABULARY
+        with _naming(listing):
+            vocabulary = json.loads((folder / listing).read_bytes())
         with _naming(SOURCE_TOKENIZER):
             self.tokenizer = Tokenizer((folder / SOURCE_TOKENIZER).read_bytes(), vocabulary)
+        self._detokenize: Callable[[list[str]], str] = detokenize
+        if (folder / TARGET_TOKENIZER).exists():  # it may spell rare letters as bytes
+            with _naming(TARGET_TOKENIZER):
+                self._detokenize = SentencePieceProcessor(str(folder / TARGET_TOKENIZER)).decode_pieces
         self._is_target_closed = (folder / TARGET_TOKENS).exists()
         # T5's decoder starts from this token, which puts it on any list of target tokens.
         self._suppressed = [[PAD]] if self._is_target_closed and PAD in vocabulary else None
-        # Decoding steps are too small to share between threads: one batch a core is faster.
-        self._workers = min(cores(), _MOST_WORKERS) if device() == "cpu" else 1
-        self._fewest_batches = min(batching_cores(), _MOST_WORKERS) if device() == "cpu" else 1
+        self._workers = Workers()
         with _naming("model.bin or config.json"), fastest_instructions():
-            self._translator = ctranslate2.Translator(
-                str(folder), device(), inter_threads=self._workers, intra_threads=cores() // self._workers
+            self._end = (
+                [] if json.loads((folder / "config.json").read_bytes()).get("add_source_eos") else [END]
             )
+            self._translator = ctranslate2.Translator(str(folder), **self._workers.settings)
             # An input with nothing before its end would not reach the model.
             self._translator.translate_batch([[UNKNOWN, END]], beam_size=1, max_decoding_length=1)
 
-    def translate(self, texts: Sequence[str], prompt: str, beam_size: int) -> Iterator[Output]:
-        """The texts' outputs, in no particular order."""
+    def translate(self, texts: Sequence[str], prompt: str, search: Search) -> Iterator[Output]:
         prefix = self.tokenizer.tokenize_prompt(prompt)
-        tokens = {text: self.tokenizer.tokenize(text) for text in texts}
+        inputs = {text: [*prefix, *self.tokenizer.tokenize(text)] for text in texts}
 
         def run(batch: list[str]) -> list[Output]:
-            limits = [3 * len(tokens[text]) + 10 for text in batch]
+            limits = [3 * (len(inputs[text]) - len(prefix)) + 10 for text in batch]
             results = self._translator.translate_batch(
-                [[*prefix, *tokens[text], END] for text in batch],
-                beam_size=beam_size,
+                [inputs[text] + self._end for text in batch],
+                beam_size=search.beam_size,
                 patience=self._patience,
                 max_decoding_length=max(limits),
                 disable_unk=True,
@@ -74,55 +126,11 @@ class Engine:
                 use_vmap=self._is_target_closed,
             )
             return [
-                Output(text, detokenize(result.hypotheses[0]), len(result.hypotheses[0]) < limit)
+                Output(text, self._detokenize(result.hypotheses[0]), len(result.hypotheses[0]) < limit)
                 for text, limit, result in zip(batch, limits, results, strict=True)
             ]
 
-        # Only one batch a worker is queued at a time, so that concurrent calls take turns.
-        with ThreadPoolExecutor(self._workers) as pool:
-            for done in pool.map(run, self._batches(texts, lambda text: len(prefix) + len(tokens[text]))):
-                yield from done
-
-    def _batches(self, texts: Sequence[str], size: Callable[[str], int]) -> list[list[str]]:
-        """Of like length, longest first, and small enough for every worker to get one."""
-        budget = min(_BATCH_TOKENS, sum(map(size, texts)) // self._fewest_batches)
-        batches: list[list[str]] = []
-        for text in sorted(texts, key=size, reverse=True):
-            if not batches or len(batches[-1]) * size(batches[-1][0]) >= budget:
-                batches.append([])
-            batches[-1].append(text)
-        return batches
-
-
-def load(model: Model, progress: Progress, alternatives: Sequence[str]) -> Engine:
-    folder = converted_folder(model)
-
-    def start() -> Engine:
-        try:
-            convert_once(model, report)
-            with nullcontext() if model.folder else naming_damage(folder):
-                return Engine(folder, _patience(model))
-        except Exception as error:  # the hub's client, the converter and the runtime share no error class
-            raise ModelUnavailableError(_advice(model, error, alternatives)) from error
-
-    with _stopping_afterwards(progress) as report:
-        return loaded(folder, start)
-
-
-@contextmanager
-def _stopping_afterwards(progress: Progress) -> Iterator[Progress]:
-    """Put off a cancellation that `progress` raises until the block ends: others need the conversion."""
-    stops: list[Exception] = []
-
-    def report(stage: str, done: int, total: int | None) -> None:
-        try:
-            progress(stage, done, total)
-        except Exception as stop:
-            stops.append(stop)
-
-    yield report
-    if stops:
-        raise stops[0]
+        return self._workers.map(run, inputs)
 
 
 @contextmanager
@@ -132,27 +140,3 @@ def _naming(file: str) -> Iterator[None]:
         yield
     except (RuntimeError, TypeError, ValueError) as error:
         raise ValueError(f"{file}: {error}") from error
-
-
-def _patience(model: Model) -> int:
-    """A student searches as its teacher did: more patience costs it a quarter of its speed, for no BLEU."""
-    allowed = converted_folder(model) / TARGET_TOKENS
-    is_student = allowed.exists() and allowed.read_bytes().count(b"\n") > 1  # a line for each source token
-    return _FINE_TUNED_PATIENCE if model.folder and not is_student else 1
-
-
-def _advice(model: Model, error: Exception, alternatives: Sequence[str]) -> str:
-    cause = f"Cause: {one_line(error)}"
-    if isinstance(error, AlignerError):
-        remedy = str(error)
-    elif model.folder:
-        remedy = f"Its files are damaged: restore {converted_folder(model)}, or train it again. {cause}"
-    else:
-        remedy = (
-            f"Check that this machine can download {model.repository} from the Hugging Face hub, "
-            f"or copy ALIGNER_CACHE from a machine that has used the model. {cause}"
-        )
-    other = (
-        f" For this pair you can also choose the model {' or '.join(alternatives)}." if alternatives else ""
-    )
-    return f"The translation model {model.name} is unavailable. {remedy.rstrip('.')}.{other}"

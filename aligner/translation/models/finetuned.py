@@ -7,6 +7,7 @@ from collections.abc import Iterator, Mapping
 from contextlib import contextmanager
 from functools import cache
 from pathlib import Path
+from tempfile import TemporaryDirectory
 from time import time_ns
 from typing import Literal
 
@@ -15,17 +16,20 @@ from pydantic import BaseModel, ValidationError
 
 from aligner.errors import AlignerError
 from aligner.runtime.settings import current_settings
-from aligner.runtime.writing import written_whole
+from aligner.runtime.writing import naming_full_disk, written_whole
 from aligner.translation.models.catalog import Model
 
 WEIGHTS, SERVED, CARD = "weights", "int8", "README.md"
 _MANIFEST, _DEFAULTS = "model.json", "defaults.json"
+# A folder of format 2 may also hold a profile, length bands or a parallel student. So 1 is read as it is.
+Format = Literal[1, 2]
+FORMAT = 2
 
 _log = logging.getLogger(__name__)
 
 
 class _Manifest(BaseModel):
-    format: Literal[1]
+    format: Format
     name: str
     base: str
     family: str
@@ -49,11 +53,22 @@ def installed() -> dict[str, Model]:
     return models
 
 
+@contextmanager
+def staging() -> Iterator[Path]:
+    """An empty folder for a model to come, on the models' disk, so that moving it in is one step."""
+    scratch = current_settings().home / "training"
+    scratch.mkdir(parents=True, exist_ok=True)
+    with TemporaryDirectory(prefix="import-", dir=scratch) as temporary, naming_full_disk(scratch):
+        folder = Path(temporary, "model")
+        folder.mkdir()
+        yield folder
+
+
 def install(model: Model, card: str, report: Mapping[str, object]) -> Path:
     """Move a finished model in. One of the same name goes only once this one is in place."""
     assert model.folder
     [(source, target)] = model.pairs
-    about = {"format": 1, "name": model.name, "base": model.repository, "family": model.family}
+    about = {"format": FORMAT, "name": model.name, "base": model.repository, "family": model.family}
     about |= {"licence": model.licence, "source_lang": source, "target_lang": target}
     manifest = about | {"prompt": model.targets[target], "origin": model.origin} | dict(report)
     (model.folder / _MANIFEST).write_text(json.dumps(manifest, indent=2))

@@ -25,7 +25,8 @@ export async function show({ query: { again, ...wanted }, signal }) {
   if (signal.aborted) return;
   const chosen = { model: model.value, ...(earlier ? { ...earlier.options, mode: "file" } : wanted) };
   for (const name of ["source_lang", "target_lang"]) if (chosen[name]) chosen[name] = asTyped(chosen[name]);
-  model.replaceChildren(new Option("The default", ""), ...models.map(({ name }) => new Option(name)));
+  const byDomain = models.some(({ base }) => base) ? [new Option("The nearest to the text", "auto")] : [];
+  model.replaceChildren(new Option("The default", ""), ...byDomain, ...models.map(({ name }) => new Option(name)));
   fillIn(form, chosen);
   if (model.selectedIndex < 0) model.value = "";
   // Coming back must not set them again, over what the user has changed since.

@@ -6,11 +6,13 @@ import shutil
 from collections import Counter
 from dataclasses import asdict, dataclass
 from pathlib import Path
+from typing import Any, NamedTuple
 from uuid import uuid4
 
 from transformers import set_seed
 
 from aligner.errors import InputError
+from aligner.pair import Pair
 from aligner.runtime.progress import Progress
 from aligner.runtime.writing import written_whole
 from aligner.training.card import translate_as_served
@@ -19,20 +21,27 @@ from aligner.training.data.preparation import Data
 from aligner.training.data.vocabulary import Vocabulary, extended, write_target_tokens
 from aligner.training.network.embeddings import insert_rows
 from aligner.training.network.export import export
-from aligner.training.network.loss import Objective
+from aligner.training.network.loss import NextToken, Objective
 from aligner.training.network.parameters import freeze
-from aligner.training.network.schedule import plan
+from aligner.training.network.schedule import Pace, plan, usual_pace
 from aligner.training.network.shortlist import shortlist
 from aligner.training.network.speed import set_dropout
-from aligner.training.network.structure import Seq2Seq, prune_decoder
+from aligner.training.network.structure import prune_decoder
 from aligner.training.network.trainer import TranslationTrainer
 from aligner.training.options import TrainingOptions
 from aligner.training.parent import Parent
 from aligner.training.results import CurveWatcher, DevLoss
 from aligner.translation.models.catalog import Model
+from aligner.translation.models.families import Seq2Seq, family_of
 from aligner.translation.models.finetuned import SERVED
 
 _log = logging.getLogger(__name__)
+
+
+class Trained(NamedTuple):
+    folder: Path  # of the exported model
+    facts: dict[str, Any]  # for its card
+    curve: list[DevLoss]
 
 
 @dataclass(frozen=True)
@@ -55,41 +64,22 @@ class TrainingRun:
                 file.write(json.dumps(translations).encode())
         return list(json.loads(saved.read_bytes()))
 
-    def train(self) -> tuple[Path, dict[str, object], list[DevLoss]]:
-        """The exported model's folder, the facts for its card, and the dev curve."""
+    def train(self) -> Trained:
         parent, options = self.parent, self.options
         vocabulary, new_rows, is_new = self._extend_vocabulary()
-        examples, dev = self._encode(vocabulary)
+        examples, dev = self._encode(vocabulary, self.data.dev, self._prompt)
         facts = self._describe_data(len(examples), len(new_rows))
         network = self._network(new_rows, examples)
         if is_new or options.decoder_layers:
             examples += encode(placeholder_lessons(self.data.train), vocabulary, self._prompt)
-        schedule = plan(examples, options, parent.family, is_new=is_new)
-        set_dropout(network, schedule.dropout)
-        trainer = TranslationTrainer(
-            network,
-            Objective(vocabulary),
-            schedule,
-            dev,
-            options,
-            self.folder,
-            self.progress,
-            self.watch_curve,
-        )
-        outcome = trainer.fit()
+        pace = usual_pace(options, family_of(network), is_new=is_new)
+        settings, curve = self._fit(network, NextToken(vocabulary), examples, dev, pace)
 
         folder = self._export(network.cpu(), vocabulary)
         if (options.decoder_layers or parent.has_shortlist) and not vocabulary.target_tokens:
             write_target_tokens(folder / SERVED, shortlist(network, vocabulary, examples))
-        facts |= options.model_dump(exclude={"prompt", "average"}) | asdict(outcome)
-        facts |= {
-            "decoder_layers": options.decoder_layers or parent.decoder_layers,
-            "epochs": round(outcome.steps / len(schedule.batches), 2),
-            "learning_rate": schedule.learning_rate,
-            "batch_tokens": schedule.batch_tokens,
-            "dropout": schedule.dropout,
-        }
-        return folder, facts, trainer.curve()
+        depth = {"decoder_layers": options.decoder_layers or parent.decoder_layers}
+        return Trained(folder, facts | settings | depth, curve)
 
     def model_in(self, folder: Path) -> Model:
         parent, targets = self.parent, {self.data.target_lang: self._prompt}
@@ -97,10 +87,33 @@ class TrainingRun:
             self.name, parent.name, parent.family, parent.licence, [self.data.source_lang], targets, folder
         )
 
+    def new_folder(self) -> Path:
+        """For each export, and whenever one changes: loaded models are known by their folder."""
+        return self.folder / uuid4().hex
+
     @property
     def _prompt(self) -> str:
         given = self.options.prompt
         return self.parent.prompts.get(self.data.target_lang, "") if given is None else given
+
+    def _fit(
+        self, network: Seq2Seq, objective: Objective, examples: list[Example], dev: list[Example], pace: Pace
+    ) -> tuple[dict[str, object], list[DevLoss]]:
+        """The settings that were used, and the dev curve."""
+        schedule = plan(examples, self.options, pace)
+        set_dropout(network, schedule.dropout)
+        trainer = TranslationTrainer(
+            network, objective, schedule, dev, self.options, self.folder, self.progress, self.watch_curve
+        )
+        outcome = trainer.fit()
+        chosen = {
+            "epochs": round(outcome.steps / len(schedule.batches), 2),
+            "learning_rate": schedule.learning_rate,
+            "batch_tokens": schedule.batch_tokens,
+            "dropout": schedule.dropout,
+        }
+        given = self.options.model_dump(exclude={"prompt", "average", "length_bands"})
+        return given | asdict(outcome) | chosen, trainer.curve()
 
     def _extend_vocabulary(self) -> tuple[Vocabulary, range, bool]:
         """The extended vocabulary, the rows that it gained, and whether a language is new to the parent."""
@@ -127,8 +140,10 @@ class TrainingRun:
         freeze(network, options.freeze_layers, all_but_padding if options.random_weights else new_rows)
         return network
 
-    def _encode(self, vocabulary: Vocabulary) -> tuple[list[Example], list[Example]]:
-        train, dev = (encode(pairs, vocabulary, self._prompt) for pairs in (self.data.train, self.data.dev))
+    def _encode(
+        self, vocabulary: Vocabulary, dev_pairs: list[Pair], prompt: str
+    ) -> tuple[list[Example], list[Example]]:
+        train, dev = (encode(pairs, vocabulary, prompt) for pairs in (self.data.train, dev_pairs))
         if not (train and dev):
             raise InputError(
                 f"Every {'dev' if train else 'training'} pair is over {LONGEST_TOKENS} tokens long: "
@@ -148,6 +163,5 @@ class TrainingRun:
         return facts
 
     def _export(self, network: Seq2Seq, vocabulary: Vocabulary) -> Path:
-        folder = self.folder / uuid4().hex  # a new one each time: loaded models are known by their folder
-        export(network, vocabulary, folder)
+        export(network, vocabulary, folder := self.new_folder())
         return folder

@@ -1,0 +1,1 @@
+"""The stages of a run, for each kind of model that can be made."""
