@@ -1,6 +1,7 @@
 """Each feature through each interface, beside its baseline: python -m benchmarks.speed DATA
 
 The command's time includes starting Python and loading models, so its ratio is to the baseline with the same.
+With `--models WORK`, the models that the training benchmarks left in that folder are timed too.
 """
 
 import subprocess
@@ -9,9 +10,9 @@ import time
 from collections.abc import Callable, Iterator
 from concurrent.futures import ProcessPoolExecutor, ThreadPoolExecutor
 from contextlib import suppress
-from functools import partial
+from functools import cache, partial
 from multiprocessing import get_context
-from os import getpid
+from os import environ, getpid
 from pathlib import Path
 from random import Random
 from tempfile import TemporaryDirectory
@@ -21,11 +22,13 @@ import psutil
 
 import aligner
 from aligner.formats.gold import read_gold_folder
+from aligner.translation.models.registry import AUTO
 from benchmarks.common import baselines, data
 from benchmarks.common.server import ALIGNER, post, server_process
+from benchmarks.training.bands import BANDED
+from benchmarks.training.student import PARALLEL
 
 SIZES = 10, 1000  # a small input, and ten times a usual one
-TRANSLATING = {"source_lang": "en", "target_lang": "de", "model": baselines.TRANSLATOR, "memory": False}
 
 Sides = tuple[list[str], list[str]]
 
@@ -37,6 +40,7 @@ class Feature(NamedTuple):
     body: Callable[[list[str], list[str]], dict[str, Any]]  # also the library's arguments
     command: str
     baseline_start: str = baselines.LOAD_ENCODER
+    warm_up: Sides = ["Good morning."], ["早上好。"]  # it loads the models
 
 
 def _novel(folder: Path, links: int) -> Sides:
@@ -56,6 +60,39 @@ def _drawn(folder: Path, count: int, *, files: tuple[str, str]) -> Sides:
 
 
 _NEWS = partial(_drawn, files=("wmt22/en-zh.en", "wmt22/en-zh.second.zh"))
+_CAPTIONS = partial(_drawn, files=("multi30k/test.en", "multi30k/test.de"))
+_A_CAPTION = ["A boy in a red shirt is playing on the beach."], ["Ein Junge im roten Hemd spielt am Strand."]
+
+
+def _translating(model: str, **options: float) -> Feature:
+    settings = {"source_lang": "en", "target_lang": "de", "model": model, "memory": False, **options}
+    flags = "".join(f" --{name.replace('_', '-')} {value}" for name, value in options.items())
+    return Feature(
+        _CAPTIONS,
+        baselines.generating,
+        "/translate",
+        lambda source, _: {"text": source, **settings},
+        f"translate source.txt --lines --no-memory --target-lang de --model {model}{flags}",
+        baselines.LOAD_TRANSLATOR,
+        _A_CAPTION,
+    )
+
+
+def _as_pairs(source: list[str], target: list[str]) -> dict[str, Any]:
+    return {"pairs": [{"source": one, "target": other} for one, other in zip(source, target, strict=True)]}
+
+
+def _filtering_with(model: str) -> Feature:
+    return Feature(
+        _CAPTIONS,
+        lambda *sides: baselines.embedding(*sides) + _baseline_seconds(baselines.generating, *sides),
+        "/filter",
+        lambda *sides: _as_pairs(*sides) | {"bleu_model": model, "source_lang": "en", "target_lang": "de"},
+        f"filter source.txt target.txt --bleu-model {model}",
+        f"{baselines.LOAD_ENCODER}; {baselines.LOAD_TRANSLATOR}",
+        _A_CAPTION,
+    )
+
 
 FEATURES = {
     "align": Feature(
@@ -76,20 +113,30 @@ FEATURES = {
         _NEWS,
         baselines.embedding,
         "/filter",
-        lambda *sides: {
-            "pairs": [{"source": one, "target": other} for one, other in zip(*sides, strict=True)]
-        },
+        _as_pairs,
         "filter source.txt target.txt",
     ),
-    "translate": Feature(
-        partial(_drawn, files=("multi30k/test.en", "multi30k/test.de")),
-        baselines.generating,
-        "/translate",
-        lambda source, _: {"text": source, **TRANSLATING},
-        f"translate source.txt --lines --no-memory --target-lang de --model {baselines.TRANSLATOR}",
-        baselines.LOAD_TRANSLATOR,
-    ),
+    "translate": _translating(baselines.TRANSLATOR),
+    "filter, t5-small's BLEU": _filtering_with(baselines.TRANSLATOR),
 }
+WITH_MODELS = {
+    "filter, parallel student's BLEU": _filtering_with(PARALLEL),
+    "translate, auto": _translating(AUTO),
+    "translate, length bands": _translating(BANDED),
+    "translate, parallel student": _translating(PARALLEL),
+    "translate, the student alone": _translating(PARALLEL, min_confidence=0),
+}
+
+
+@cache
+def _baseline_seconds(baseline: Callable[..., float], *sides: tuple[str, ...]) -> float:
+    """Features with one baseline and one input share its time."""
+    return baseline(*sides)
+
+
+@cache
+def _start_seconds(code: str) -> float:
+    return baselines.warm_seconds([sys.executable, "-c", code], runs=1)
 
 
 def _call_library(path: str, body: dict[str, Any]) -> None:
@@ -121,8 +168,8 @@ def _commanded(line: str, sides: Sides) -> tuple[float, int]:
 
 
 def rows(name: str, folder: Path, sizes: list[int]) -> Iterator[str]:
-    feature = FEATURES[name]
-    start = baselines.warm_seconds([sys.executable, "-c", feature.baseline_start], runs=1)
+    feature = (FEATURES | WITH_MODELS)[name]
+    start = _start_seconds(feature.baseline_start)
     with server_process() as (server, port), ProcessPoolExecutor(1, get_context("spawn")) as library:
         doors: dict[int, Callable[[dict[str, Any]], object]] = {
             library.submit(getpid).result(): lambda body: library.submit(
@@ -132,10 +179,10 @@ def rows(name: str, folder: Path, sizes: list[int]) -> Iterator[str]:
         }
         for size in sizes:
             sides = feature.sides(folder, size)
-            baseline, measured = feature.baseline(*sides), []
+            baseline, measured = _baseline_seconds(feature.baseline, *map(tuple, sides)), []
             beside = baseline, baseline, baseline + start
             for pid, call in doors.items():
-                call(feature.body(["Good morning."], ["早上好。"]))
+                call(feature.body(*feature.warm_up))
                 measured.append(_watched(pid, partial(call, feature.body(*sides))))
             measured.append(_commanded(feature.command, sides))
             cells = (
@@ -149,12 +196,15 @@ def rows(name: str, folder: Path, sizes: list[int]) -> Iterator[str]:
 
 def main() -> None:
     parser = data.parser(__doc__)
-    parser.add_argument("--features", nargs="+", choices=FEATURES, default=list(FEATURES))
+    parser.add_argument("--features", nargs="+", choices=FEATURES | WITH_MODELS)
+    parser.add_argument("--models", metavar="WORK")
     parser.add_argument("--sizes", nargs="+", type=int, default=SIZES)
     arguments = parser.parse_args()
+    if arguments.models:
+        environ["ALIGNER_HOME"] = arguments.models
     print("| Feature | Source sentences | Baseline + its start | Library | HTTP | Command |")
     print("|---" * 6 + "|")
-    for name in arguments.features:
+    for name in arguments.features or FEATURES | (WITH_MODELS if arguments.models else {}):
         for row in rows(name, arguments.data, arguments.sizes):
             print(row, flush=True)
 

@@ -12,7 +12,7 @@ from typing import Any
 from aligner.runtime.hardware import device
 from aligner.runtime.settings import DEFAULT_ENCODER
 from aligner.translation.models.catalog import catalog
-from aligner.translation.translate import DEFAULT_BEAM_SIZE
+from aligner.translation.models.engine import DEFAULT_BEAM_SIZE
 
 BATCH = 32  # sentence-transformers' default
 SAMPLED_BATCHES = 8

@@ -18,7 +18,7 @@ from sacrebleu import CHRF
 
 from aligner.formats import read_corpus
 from aligner.translation.glossary import Glossary, Term
-from aligner.translation.models.engine import Engine, Output
+from aligner.translation.models.engine import Engine, Output, Search
 from aligner.translation.translate import translate
 from benchmarks.common import data
 
@@ -106,9 +106,9 @@ def remember_outputs() -> None:
     """The run with the glossary then reuses the first run's outputs, and so times only the forcing."""
     decode, known = Engine.translate, dict[str, Output]()
 
-    def remembering(engine: Engine, texts: Sequence[str], prompt: str, beam_size: int) -> Iterator[Output]:
+    def remembering(engine: Engine, texts: Sequence[str], prompt: str, search: Search) -> Iterator[Output]:
         new = [text for text in texts if text not in known]
-        known.update((output.source, output) for output in decode(engine, new, prompt, beam_size))
+        known.update((output.source, output) for output in decode(engine, new, prompt, search))
         return (known[text] for text in texts)
 
     patch.object(Engine, "translate", remembering).start()
