@@ -9,6 +9,8 @@ from aligner.filtering.rules.parameters import Rules
 from aligner.scoring.fused import DEFAULT_THRESHOLD, TRANSLATION_THRESHOLD, Weights
 from aligner.validation import Options, changed
 
+MIN_SURENESS = 0.7  # with `fast`, how likely the whole encoder must be to give an estimate's verdict
+
 
 class CriteriaChanges(TypedDict, total=False):
     """Any verb that takes `criteria` takes its fields as keyword arguments too."""

@@ -9,11 +9,9 @@ from typing import Any
 from aligner.embedding.encoder import Encoder
 from aligner.embedding.loading import load_encoder
 from aligner.embedding.store import EmbeddingStore
-from aligner.embedding.word_table import load_word_table
-from aligner.filtering.criteria import Criteria
+from aligner.filtering.criteria import MIN_SURENESS, Criteria
 from aligner.filtering.evidence import UNMATCHED, Evidence, Objections, evidence_of
 from aligner.filtering.exact.measuring import Measures, measure, networks_for
-from aligner.filtering.fast.estimates import MIN_SURENESS, clear_estimates, fast_weights
 from aligner.filtering.rules.checks import PairRules
 from aligner.filtering.rules.quality import quality_despite
 from aligner.pair import Pair
@@ -117,7 +115,9 @@ class Judge:
                 "threshold": "+".join(dict.fromkeys(f"{threshold:g}" for threshold in thresholds)),
             }
             if self.criteria.fast:
-                parts["fast"] = fast_weights().digest + load_word_table(encoder).digest[:4]
+                from aligner.filtering.fast.estimates import fast_signature
+
+                parts["fast"] = fast_signature(encoder)
         parts |= {"rules": self.criteria.rules.signature()} | ({"method": method} if method else {})
         return "|".join(f"{name}:{value}" for name, value in parts.items())
 
@@ -154,8 +154,10 @@ class Judge:
         return self.source_lang, self.target_lang
 
     def _estimated(self, pairs: Sequence[Pair], progress: Progress) -> dict[int, Measures]:
-        table = load_word_table(load_encoder(self.encoder))
-        return clear_estimates(pairs, self.criteria, self._langs, table, self.min_sureness, progress)
+        from aligner.filtering.fast.estimates import clear_estimates  # Numba is slow to import
+
+        encoder = load_encoder(self.encoder)
+        return clear_estimates(pairs, self.criteria, self._langs, encoder, self.min_sureness, progress)
 
     def _verdict(self, pair: Pair, measures: Measures) -> Verdict:
         scores, quality, objections, unmatched, estimated = measures

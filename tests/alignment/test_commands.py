@@ -186,6 +186,16 @@ print(sorted({{"faiss", "torch"}} & sys.modules.keys()))
     assert subprocess.check_output([sys.executable, "-c", script], text=True) == "[]\n"
 
 
+def test_the_default_filter_loads_no_compiler_and_a_first_chinese_pair_loads_the_dictionary():
+    script = """
+import sys, aligner
+from aligner.filtering import corpus
+assert aligner.filter_pairs([("Good morning.", "早上好。")]).kept
+print(sorted({"numba", "rjieba"} & sys.modules.keys()))
+"""
+    assert subprocess.check_output([sys.executable, "-c", script], text=True) == "['rjieba']\n"
+
+
 def test_a_stopped_run_goes_on_unless_its_settings_changed(run, folders, monkeypatch):
     plain, align, calls = run("align en zh --lines").stdout_bytes, aligning.align, []
 

@@ -15,8 +15,7 @@ _SHORTEST = 6  # Articles and particles often have no counterpart, and that says
 def unmatched_words(tokens: Tokens, lang: str) -> list[Span]:
     """Runs of words, none of whose tokens has a match of its own."""
     is_matched = tokens.exclusive > _MATCH_COSINE
-    if is_matched.all():
-        return []
+    # Even if all tokens are matched, so that the first Chinese pair loads the dictionary, as a warm-up must.
     words = [
         span
         for start, end, is_one_word in word_spans(tokens.text, lang)

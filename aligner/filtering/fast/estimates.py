@@ -8,8 +8,9 @@ import numpy as np
 import regex
 
 from aligner.arrays import Floats, Ints, sigmoid
-from aligner.embedding.word_table import WordTable
-from aligner.filtering.criteria import Criteria
+from aligner.embedding.encoder import Encoder
+from aligner.embedding.word_table import WordTable, load_word_table
+from aligner.filtering.criteria import MIN_SURENESS, Criteria
 from aligner.filtering.exact.measuring import Measures
 from aligner.filtering.exact.networks import MIN_COSINE
 from aligner.filtering.fast.features import Features, describe
@@ -19,8 +20,6 @@ from aligner.runtime.progress import Progress, silent
 from aligner.scoring.fitted.storage import Fitted, shipped
 from aligner.scoring.fused import Scores
 from aligner.text.access_keys import without_access_key
-
-MIN_SURENESS = 0.7  # how likely the whole encoder must be to give the estimate's verdict
 
 _SHOUTED = regex.compile(r"\p{Lu}{4,}")  # The encoder makes little of a lone word in capitals.
 _MAX_TOKENS = 900  # of a side
@@ -65,12 +64,12 @@ def clear_estimates(
     pairs: Sequence[Pair],
     criteria: Criteria,
     languages: tuple[str, str],
-    table: WordTable,
+    encoder: Encoder,
     min_sureness: float,
     progress: Progress,
 ) -> dict[int, Measures]:
     """By the pairs' positions. The other pairs need the whole encoder."""
-    positions, estimates = estimate(pairs, table, progress)
+    positions, estimates = estimate(pairs, load_word_table(encoder), progress)
     accepted = estimates.probability_accepted(criteria)
     is_clear = np.maximum(accepted, 1 - accepted) >= min_sureness
     if not words_say_enough(*languages):
@@ -95,6 +94,10 @@ def fast_weights() -> Fitted:
     fitted = shipped("fast_filter")
     assert fitted, "the package lacks models/fast_filter.npz"
     return fitted
+
+
+def fast_signature(encoder: Encoder) -> str:
+    return fast_weights().digest + load_word_table(encoder).digest[:4]
 
 
 def estimate(pairs: Sequence[Pair], table: WordTable, progress: Progress = silent) -> tuple[Ints, Estimates]:
