@@ -26,6 +26,7 @@ from aligner.translation.models.registry import AUTO
 from benchmarks.common import baselines, data
 from benchmarks.common.server import ALIGNER, post, server_process
 from benchmarks.training.bands import BANDED
+from benchmarks.training.routing import ROUTING
 from benchmarks.training.student import PARALLEL
 
 SIZES = 10, 1000  # a small input, and ten times a usual one
@@ -41,6 +42,7 @@ class Feature(NamedTuple):
     command: str
     baseline_start: str = baselines.LOAD_ENCODER
     warm_up: Sides = ["Good morning."], ["早上好。"]  # it loads the models
+    home: str = ""  # its models' folder, inside WORK
 
 
 def _novel(folder: Path, links: int) -> Sides:
@@ -121,7 +123,7 @@ FEATURES = {
 }
 WITH_MODELS = {
     "filter, parallel student's BLEU": _filtering_with(PARALLEL),
-    "translate, auto": _translating(AUTO),
+    "translate, auto": _translating(AUTO)._replace(home=ROUTING),
     "translate, length bands": _translating(BANDED),
     "translate, parallel student": _translating(PARALLEL),
     "translate, the student alone": _translating(PARALLEL, min_confidence=0),
@@ -167,8 +169,10 @@ def _commanded(line: str, sides: Sides) -> tuple[float, int]:
     return measured
 
 
-def rows(name: str, folder: Path, sizes: list[int]) -> Iterator[str]:
+def rows(name: str, folder: Path, sizes: list[int], models: Path | None) -> Iterator[str]:
     feature = (FEATURES | WITH_MODELS)[name]
+    if models:
+        environ["ALIGNER_HOME"] = str(models.resolve() / feature.home)
     start = _start_seconds(feature.baseline_start)
     with server_process() as (server, port), ProcessPoolExecutor(1, get_context("spawn")) as library:
         doors: dict[int, Callable[[dict[str, Any]], object]] = {
@@ -197,15 +201,13 @@ def rows(name: str, folder: Path, sizes: list[int]) -> Iterator[str]:
 def main() -> None:
     parser = data.parser(__doc__)
     parser.add_argument("--features", nargs="+", choices=FEATURES | WITH_MODELS)
-    parser.add_argument("--models", metavar="WORK")
+    parser.add_argument("--models", metavar="WORK", type=Path)
     parser.add_argument("--sizes", nargs="+", type=int, default=SIZES)
     arguments = parser.parse_args()
-    if arguments.models:
-        environ["ALIGNER_HOME"] = arguments.models
     print("| Feature | Source sentences | Baseline + its start | Library | HTTP | Command |")
     print("|---" * 6 + "|")
     for name in arguments.features or FEATURES | (WITH_MODELS if arguments.models else {}):
-        for row in rows(name, arguments.data, arguments.sizes):
+        for row in rows(name, arguments.data, arguments.sizes, arguments.models):
             print(row, flush=True)
 
 

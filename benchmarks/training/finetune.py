@@ -28,13 +28,14 @@ BASE = "t5-small"
 TRANSFER_STEPS = 700  # about 15 minutes on one core
 
 
-def arguments(description: str, *experiments: str) -> argparse.Namespace:
+def arguments(description: str, *experiments: str, subfolder: str = "") -> argparse.Namespace:
     parser = argparse.ArgumentParser(description=description)
     parser.add_argument("data", type=Path)
     parser.add_argument("work", type=Path)
     if experiments:
         parser.add_argument("experiment", choices=experiments)
     given = parser.parse_args()
+    given.work /= subfolder
     given.work.mkdir(parents=True, exist_ok=True)
     os.environ["ALIGNER_HOME"] = str(given.work)
     return given

@@ -17,6 +17,7 @@ from benchmarks.common import data
 from benchmarks.common.server import running_server
 from benchmarks.training.finetune import BASE, arguments, multi30k, train, write_pairs
 
+ROUTING = "routing"  # a folder of its own in WORK, or the other benchmarks' models would be chosen too
 CAPTIONS, SEGMENTS_A_TEXT, MOST_TEXTS = 3000, 4, 100
 
 
@@ -45,7 +46,7 @@ def in_texts(pairs: data.Pairs) -> list[data.Pairs]:
 
 
 def main() -> None:
-    given = arguments(__doc__)
+    given = arguments(__doc__, subfolder=ROUTING)
     tests = {}
     for name, (pairs, test) in domains(given.data).items():
         train(

@@ -27,7 +27,7 @@ from aligner.training.network.export import export
 from aligner.training.network.one_pass import Head, OnePass, OnePassObjective
 from aligner.training.parent import find_parent
 from aligner.training.runs.parallel import export_student
-from aligner.translation.models.engine import Engine
+from aligner.translation.models.engine import DEFAULT_MIN_CONFIDENCE, Engine
 from aligner.translation.models.parallel import HEAD, STUDENT, ParallelStudent
 from aligner.translation.models.registry import find, remove
 from aligner.translation.models.tokenizer import detokenize
@@ -175,10 +175,10 @@ def test_a_t5_student_is_served_as_it_was_trained(t5_vocabulary, tmp_path):
 
     export_student(network, head, t5_vocabulary, units, examples, tmp_path / "int8" / STUDENT)
     served = ParallelStudent(tmp_path / "int8" / STUDENT, Engine(tmp_path / "int8"))
-    found = {
-        each.output.source: each for each in served.attempts([GERMAN[0].source, GERMAN[-1].source, "Rain."])
-    }
+    texts = [GERMAN[0].source, GERMAN[-1].source, "Rain.", reordered := "A jump, The wait."]
+    found = {each.output.source: each for each in served.attempts(texts)}
     for pair in GERMAN:
         assert found[pair.source].output.text == pair.target
         assert found[pair.source].confidence > 0.8
     assert found["Rain."].confidence == 0
+    assert 0 < found[reordered].confidence < DEFAULT_MIN_CONFIDENCE

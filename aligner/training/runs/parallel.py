@@ -4,6 +4,7 @@ import json
 import shutil
 from pathlib import Path
 
+import torch
 from safetensors.torch import save_file
 
 from aligner.pair import Pair, sides_of
@@ -20,7 +21,7 @@ from aligner.translation.models.engine import USUAL_SEARCH, Search
 from aligner.translation.models.families import Seq2Seq, family_of
 from aligner.translation.models.finetuned import SERVED
 from aligner.translation.models.loading import load
-from aligner.translation.models.parallel import HEAD, STUDENT, WORDS, ParallelStudent
+from aligner.translation.models.parallel import BIGRAMS, HEAD, STUDENT, WORDS, ParallelStudent, hashed_bigrams
 from aligner.translation.models.registry import find
 from aligner.translation.models.tokenizer import UNKNOWN
 
@@ -32,8 +33,11 @@ def export_student(
     network: Seq2Seq, head: Head, vocabulary: Vocabulary, units: Units, examples: list[Example], folder: Path
 ) -> None:
     export_encoder(network, vocabulary, folder)
-    save_file({name: value.contiguous() for name, value in head.state_dict().items()}, folder / HEAD)
-    familiar = sorted({vocabulary.tokens[index] for example in examples for index in example.source})
+    sources = [[vocabulary.tokens[index] for index in example.source] for example in examples]
+    bigrams = sorted({bigram for source in sources for bigram in hashed_bigrams(source)})
+    weights = {name: value.contiguous() for name, value in head.state_dict().items()}
+    save_file(weights | {BIGRAMS: torch.tensor(bigrams)}, folder / HEAD)
+    familiar = sorted({token for source in sources for token in source})
     (folder / WORDS).write_text(json.dumps({"units": units.texts, "familiar": familiar}))
 
 

@@ -23,7 +23,7 @@ from aligner.translation.models.tokenizer import END, PAD, UNKNOWN, Tokenizer, d
 Result = TypeVar("Result")
 
 DEFAULT_BEAM_SIZE, MAX_BEAM_SIZE = 4, 16
-DEFAULT_MIN_CONFIDENCE = 0.6
+DEFAULT_MIN_CONFIDENCE = 0.5
 
 _BATCH_TOKENS = 768
 _MOST_WORKERS = 8

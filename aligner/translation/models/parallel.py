@@ -6,9 +6,10 @@ or nothing, and neighbours that hold the same are one: connectionist temporal cl
 
 import json
 from collections.abc import Iterator, Sequence
-from itertools import groupby
+from itertools import groupby, pairwise
 from pathlib import Path
 from typing import NamedTuple
+from zlib import crc32
 
 import ctranslate2
 import numpy as np
@@ -23,14 +24,17 @@ from aligner.translation.protection.guards import vet
 
 STUDENT = "parallel"  # its folder, inside its teacher's served one
 HEAD, WORDS = "head.safetensors", "words.json"
+BIGRAMS = "bigrams"  # in the head's file: those of the training sources, sorted
 BLANK = 0  # the unit of an empty slot, whose text is empty
+
+
+def hashed_bigrams(tokens: Sequence[str]) -> list[int]:
+    return [crc32(f"{first} {second}".encode()) for first, second in pairwise(["", *tokens])]
 
 
 class Attempt(NamedTuple):
     output: Output
-    confidence: (
-        float  # the share of its words that it expects to be right; 0 if training lacked a source token
-    )
+    confidence: float  # the share of its words that it expects to be right, times the source's familiarity
 
     def stands(self, min_confidence: float) -> bool:
         source, text, _ = self.output
@@ -47,6 +51,7 @@ class ParallelStudent:
         self._encoder = ctranslate2.Encoder(str(folder), **self._workers.settings)
         if len(self._head["words.weight"]) != len(self._units) - 1:
             raise ValueError(f"{HEAD} does not suit {WORDS}")
+        self._bigrams = self._head.pop(BIGRAMS)
         list(self.attempts(["."]))  # a damaged head fails now, and not in a request
 
     def translate(self, texts: Sequence[str], prompt: str, search: Search) -> Iterator[Output]:
@@ -96,5 +101,12 @@ class ParallelStudent:
         self, source: str, tokens: list[str], units: Ints, chosen: Floats, filled: Floats
     ) -> Attempt:
         text = detokenize([self._units[unit] for unit, _ in groupby(units.ravel().tolist())])
-        confidence = float(chosen.sum() / (filled.sum() + 1e-6)) if self._familiar.issuperset(tokens) else 0.0
-        return Attempt(Output(source, text, is_complete=True), confidence)
+        expected_right = float(chosen.sum() / (filled.sum() + 1e-6))
+        return Attempt(Output(source, text, is_complete=True), expected_right * self._familiarity(tokens))
+
+    def _familiarity(self, tokens: list[str]) -> float:
+        """The share of the bigrams that training had. Known words in a new order make it sure, and wrong."""
+        if not self._familiar.issuperset(tokens):
+            return 0.0
+        known, bigrams = self._bigrams, hashed_bigrams(tokens)
+        return float(np.mean(known.take(known.searchsorted(bigrams), mode="clip") == bigrams))
