@@ -67,6 +67,13 @@ def test_a_text_goes_to_its_domain_and_else_to_the_default(install):
     assert choose_route([RECIPE], "en", "de", None).name == "no-profile"
 
 
+def test_a_few_words_may_fit_worse_than_a_long_text_must(install):
+    names = [first + second for first, second in product("bcdfghjklmnp", ["ax", "ex", "ix", "ox", "ux"])]
+    install("menus", [f"Open {name}" for name in names[:30]] + [f"Close {name}" for name in names[:20]])
+    assert chosen(f"Open {names[0]} {names[-1]}") == "menus"
+    assert chosen(*(f"Open {names[n]} {names[-1 - n]}" for n in range(20))) == "opus-mt-en-de"
+
+
 def test_of_two_models_of_a_domain_the_promoted_one_is_chosen(install):
     install("old", TEXTS["law"]), install("new", TEXTS["law"])
     assert chosen(CLAUSE) == "new"

@@ -21,7 +21,7 @@ PROFILE = "profile.npy"
 _BUCKETS = 1 << 18
 _UNSEEN_SHARE = 3e-6  # stands for the share of a word that a profile lacks
 _RARE_SHARE = 1e-4  # rarer words weigh little more
-_NEAR = 0.68  # of the fit that a model's own sentences have
+_NEAR = 0.75  # of the fit that a model's own sentences have
 _HIGHEST_OWN_FIT = 5.5  # a corpus of templates fits itself better than any new text of its domain does
 
 
@@ -29,6 +29,7 @@ class _Profiles(NamedTuple):
     fits: Floats  # for each profile and word, the log of how much likelier it is there than an unseen word
     idf: Floats
     own_fits: Floats  # the mean fit of each profile's own text, with each word left out in turn
+    spreads: Floats  # the standard deviation of those words' fits
 
 
 def write_profile(folder: Path, sentences: Iterable[str], lang: str) -> None:
@@ -54,7 +55,8 @@ def nearest_model(models: Sequence[Model], texts: Sequence[str], lang: str) -> M
     if not len(used := np.flatnonzero(counts)):
         return None
     fits = np.average(profiles.fits[:, used], axis=1, weights=counts[used] * profiles.idf[used])
-    is_near = fits > _NEAR * np.minimum(profiles.own_fits, _HIGHEST_OWN_FIT)
+    errors = profiles.spreads / np.sqrt(len(used))  # a short text's fit may be low by chance
+    is_near = (fits > 0) & (fits + errors > _NEAR * np.minimum(profiles.own_fits, _HIGHEST_OWN_FIT))
     return list(profiled.values())[np.argmax(fits * is_near)] if is_near.any() else None
 
 
@@ -75,5 +77,7 @@ def _profiles(folders: tuple[Path, ...]) -> _Profiles:
     totals = np.maximum(counts.sum(1, keepdims=True), 1)
     idf = np.log1p(1 / ((counts / totals).mean(0) + _RARE_SHARE))
     fits, left_out = (np.log1p(each / totals / _UNSEEN_SHARE) for each in (counts, np.maximum(counts - 1, 0)))
-    weights = counts * idf
-    return _Profiles(fits, idf, (left_out * weights).sum(1) / np.maximum(weights.sum(1), 1e-9))
+    weights = counts * idf + 1e-12  # a profile may be empty
+    own_fits = np.average(left_out, axis=1, weights=weights)
+    variances = np.average(np.square(left_out - own_fits[:, None]), axis=1, weights=weights)
+    return _Profiles(fits, idf, own_fits, np.sqrt(variances))
