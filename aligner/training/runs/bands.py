@@ -17,7 +17,8 @@ from aligner.training.runs.plain import Trained, TrainingRun
 from aligner.translation.models.bands import Band
 from aligner.translation.models.finetuned import SERVED
 
-_SHARE_OF_COMMON = 0.5  # the bands' steps, all together, and their learning rate
+_SHARE_OF_STEPS = 0.5  # of the common model's, for all bands together
+_SHARE_OF_RATE = 0.15  # a higher rate undoes more than a band's few steps can teach
 
 _log = logging.getLogger(__name__)
 
@@ -39,8 +40,8 @@ def with_bands(run: TrainingRun, common: Trained) -> Trained:
     options = run.options.model_copy(
         update={
             "epochs": None,
-            "steps": math.ceil(_SHARE_OF_COMMON * settings["steps"] / len(bands)),
-            "learning_rate": _SHARE_OF_COMMON * settings["learning_rate"],
+            "steps": math.ceil(_SHARE_OF_STEPS * settings["steps"] / len(bands)),
+            "learning_rate": _SHARE_OF_RATE * settings["learning_rate"],
             "batch_tokens": settings["batch_tokens"],
             "decoder_layers": None,
             "random_weights": False,
