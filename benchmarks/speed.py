@@ -188,6 +188,7 @@ def rows(name: str, folder: Path, sizes: list[int], models: Path | None) -> Iter
             for pid, call in doors.items():
                 call(feature.body(*feature.warm_up))
                 measured.append(_watched(pid, partial(call, feature.body(*sides))))
+            _commanded(feature.command, feature.warm_up)  # as the baseline's start has a run before it
             measured.append(_commanded(feature.command, sides))
             cells = (
                 f"{taken:.2f} s, {theirs / taken:.1f}x, {peak / 1e9:.2f} GB"

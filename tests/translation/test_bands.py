@@ -64,16 +64,16 @@ def test_a_band_serves_its_lengths_only_if_it_beats_the_common_model(
     served = find("copy").folder / "int8"
     assert (served / "model.bin").read_bytes() != (served / band.folder_name / "model.bin").read_bytes()
 
-    asked, decode = {}, Engine.translate
+    asked, decode = {}, Engine.translate_batch
 
     def noting(engine, texts, *rest):
-        asked.setdefault(engine, texts)
+        asked.setdefault(engine, set()).update(texts)
         return decode(engine, texts, *rest)
 
-    monkeypatch.setattr(Engine, "translate", noting)
+    monkeypatch.setattr(Engine, "translate_batch", noting)
     short, long = [source for source, _ in pets[:2]], [source for source, _ in pets[-2:]]
     assert translate([*short, *long], model="copy", **EN_ZH).model == "copy"
-    assert sorted(asked.values(), key=lambda texts: len(texts[0])) == [short, long]
+    assert sorted(asked.values(), key=lambda texts: len(min(texts))) == [set(short), set(long)]
 
 
 @pytest.mark.usefixtures("hub", "one_thread")

@@ -5,7 +5,7 @@ from collections.abc import Iterator, Mapping, Sequence
 from pathlib import Path
 from typing import NamedTuple
 
-from aligner.translation.models.engine import Output, Search, Translator
+from aligner.translation.models.engine import Engine, Output, Search, Workers
 
 BAND_FOLDER = "band-[0-9]+-[0-9]+"  # a pattern
 
@@ -29,15 +29,21 @@ def bands_in(served: Path) -> dict[Band, Path]:
 
 
 class Banded:
-    def __init__(self, common: Translator, bands: Mapping[Band, Translator]) -> None:
+    def __init__(self, common: Engine, bands: Mapping[Band, Engine]) -> None:
         self._common, self._bands = common, bands
         self.tokenizer = common.tokenizer
+        self._workers = Workers()  # shared, so that a few sentences' bands run side by side
 
     def translate(self, texts: Sequence[str], prompt: str, search: Search) -> Iterator[Output]:
-        shares = defaultdict(list)
-        for text in texts:
-            length = len(self.tokenizer.tokenize(text))
-            suited = (model for band, model in self._bands.items() if band.holds(length))
-            shares[next(suited, self._common)].append(text)
-        for model, share in shares.items():
-            yield from model.translate(share, prompt, search)
+        shares: dict[Engine, dict[str, list[str]]] = defaultdict(dict)
+        for text in sorted(texts, key=len, reverse=True):  # the slowest band starts first
+            tokens = self.tokenizer.tokenize(text)
+            shares[self._engine_for(tokens)][text] = tokens
+
+        def run(batch: list[str]) -> list[Output]:
+            return self._engine_for(self.tokenizer.tokenize(batch[0])).translate_batch(batch, prompt, search)
+
+        return self._workers.map(run, *shares.values())
+
+    def _engine_for(self, tokens: list[str]) -> Engine:
+        return next((engine for band, engine in self._bands.items() if band.holds(len(tokens))), self._common)

@@ -4,6 +4,7 @@ import json
 from collections.abc import Callable, Iterator, Mapping, Sequence, Sized
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
+from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple, Protocol, TypeVar
 
@@ -66,22 +67,25 @@ class Workers:
             "intra_threads": cores() // self._count,
         }
 
-    def map(self, run: Callable[[list[str]], list[Result]], inputs: Mapping[str, Sized]) -> Iterator[Result]:
-        """`inputs` has each text's tokens."""
+    def map(self, run: Callable[[list[str]], list[Result]], *groups: Mapping[str, Sized]) -> Iterator[Result]:
+        """Each group has its texts' tokens. No batch mixes groups."""
+        sizes = [{text: len(tokens) for text, tokens in group.items()} for group in groups]
+        # Small enough for every worker to get a batch.
+        budget = min(_BATCH_TOKENS, sum(sum(each.values()) for each in sizes) // self._fewest_batches)
         # Only one batch a worker is queued at a time, so that concurrent calls take turns.
         with ThreadPoolExecutor(self._count) as pool:
-            for done in pool.map(run, self._batches({text: len(each) for text, each in inputs.items()})):
+            for done in pool.map(run, [batch for each in sizes for batch in _batches(each, budget)]):
                 yield from done
 
-    def _batches(self, sizes: Mapping[str, int]) -> list[list[str]]:
-        """Of like length, longest first, and small enough for every worker to get one."""
-        budget = min(_BATCH_TOKENS, sum(sizes.values()) // self._fewest_batches)
-        batches: list[list[str]] = []
-        for text in sorted(sizes, key=sizes.__getitem__, reverse=True):
-            if not batches or len(batches[-1]) * sizes[batches[-1][0]] >= budget:
-                batches.append([])
-            batches[-1].append(text)
-        return batches
+
+def _batches(sizes: Mapping[str, int], budget: int) -> list[list[str]]:
+    """Of like length, longest first."""
+    batches: list[list[str]] = []
+    for text in sorted(sizes, key=sizes.__getitem__, reverse=True):
+        if not batches or len(batches[-1]) * sizes[batches[-1][0]] >= budget:
+            batches.append([])
+        batches[-1].append(text)
+    return batches
 
 
 class Engine:
@@ -113,24 +117,24 @@ class Engine:
     def translate(self, texts: Sequence[str], prompt: str, search: Search) -> Iterator[Output]:
         prefix = self.tokenizer.tokenize_prompt(prompt)
         inputs = {text: [*prefix, *self.tokenizer.tokenize(text)] for text in texts}
+        return self._workers.map(partial(self.translate_batch, prompt=prompt, search=search), inputs)
 
-        def run(batch: list[str]) -> list[Output]:
-            limits = [3 * (len(inputs[text]) - len(prefix)) + 10 for text in batch]
-            results = self._translator.translate_batch(
-                [inputs[text] + self._end for text in batch],
-                beam_size=search.beam_size,
-                patience=self._patience,
-                max_decoding_length=max(limits),
-                disable_unk=True,
-                suppress_sequences=self._suppressed,
-                use_vmap=self._is_target_closed,
-            )
-            return [
-                Output(text, self._detokenize(result.hypotheses[0]), len(result.hypotheses[0]) < limit)
-                for text, limit, result in zip(batch, limits, results, strict=True)
-            ]
-
-        return self._workers.map(run, inputs)
+    def translate_batch(self, texts: list[str], prompt: str, search: Search) -> list[Output]:
+        prefix, sources = self.tokenizer.tokenize_prompt(prompt), list(map(self.tokenizer.tokenize, texts))
+        limits = [3 * len(tokens) + 10 for tokens in sources]
+        results = self._translator.translate_batch(
+            [[*prefix, *tokens, *self._end] for tokens in sources],
+            beam_size=search.beam_size,
+            patience=self._patience,
+            max_decoding_length=max(limits),
+            disable_unk=True,
+            suppress_sequences=self._suppressed,
+            use_vmap=self._is_target_closed,
+        )
+        return [
+            Output(text, self._detokenize(result.hypotheses[0]), len(result.hypotheses[0]) < limit)
+            for text, limit, result in zip(texts, limits, results, strict=True)
+        ]
 
 
 @contextmanager

@@ -1,7 +1,9 @@
 """From a model's name to a model in memory, or to an error that says what to do."""
 
 from collections.abc import Iterator, Sequence
+from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager, nullcontext
+from functools import partial
 from pathlib import Path
 
 from aligner.errors import AlignerError, ModelUnavailableError
@@ -21,9 +23,10 @@ _FINE_TUNED_PATIENCE = 2
 
 def open_folder(folder: Path, patience: int = 1) -> Translator:
     """A served folder's model, with any length bands or parallel student that it holds."""
-    translator: Translator = Engine(folder, patience)
-    if bands := bands_in(folder):
-        translator = Banded(translator, {band: Engine(path, patience) for band, path in bands.items()})
+    common, bands = Engine(folder, patience), bands_in(folder)
+    with ThreadPoolExecutor() as pool:
+        engines = dict(zip(bands, pool.map(partial(Engine, patience=patience), bands.values()), strict=True))
+    translator: Translator = Banded(common, engines) if bands else common
     return ParallelStudent(folder / STUDENT, translator) if (folder / STUDENT).exists() else translator
 
 
