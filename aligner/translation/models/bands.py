@@ -35,13 +35,15 @@ class Banded:
         self._workers = Workers()  # shared, so that a few sentences' bands run side by side
 
     def translate(self, texts: Sequence[str], prompt: str, search: Search) -> Iterator[Output]:
+        prefix = self.tokenizer.tokenize_prompt(prompt)
+        sources = {text: self.tokenizer.tokenize(text) for text in texts}
         shares: dict[Engine, dict[str, list[str]]] = defaultdict(dict)
-        for text in sorted(texts, key=len, reverse=True):  # the slowest band starts first
-            tokens = self.tokenizer.tokenize(text)
-            shares[self._engine_for(tokens)][text] = tokens
+        for text in sorted(sources, key=len, reverse=True):  # the slowest band starts first
+            shares[self._engine_for(sources[text])][text] = sources[text]
 
         def run(batch: list[str]) -> list[Output]:
-            return self._engine_for(self.tokenizer.tokenize(batch[0])).translate_batch(batch, prompt, search)
+            engine = self._engine_for(sources[batch[0]])
+            return engine.translate_batch({text: sources[text] for text in batch}, prefix, search)
 
         return self._workers.map(run, *shares.values())
 

@@ -4,7 +4,6 @@ import json
 from collections.abc import Callable, Iterator, Mapping, Sequence, Sized
 from concurrent.futures import ThreadPoolExecutor
 from contextlib import contextmanager
-from functools import partial
 from pathlib import Path
 from typing import Any, NamedTuple, Protocol, TypeVar
 
@@ -116,14 +115,20 @@ class Engine:
 
     def translate(self, texts: Sequence[str], prompt: str, search: Search) -> Iterator[Output]:
         prefix = self.tokenizer.tokenize_prompt(prompt)
-        inputs = {text: [*prefix, *self.tokenizer.tokenize(text)] for text in texts}
-        return self._workers.map(partial(self.translate_batch, prompt=prompt, search=search), inputs)
+        sources = {text: self.tokenizer.tokenize(text) for text in texts}
 
-    def translate_batch(self, texts: list[str], prompt: str, search: Search) -> list[Output]:
-        prefix, sources = self.tokenizer.tokenize_prompt(prompt), list(map(self.tokenizer.tokenize, texts))
-        limits = [3 * len(tokens) + 10 for tokens in sources]
+        def run(batch: list[str]) -> list[Output]:
+            return self.translate_batch({text: sources[text] for text in batch}, prefix, search)
+
+        return self._workers.map(run, {text: prefix + tokens for text, tokens in sources.items()})
+
+    def translate_batch(
+        self, sources: dict[str, list[str]], prefix: list[str], search: Search
+    ) -> list[Output]:
+        """`sources` has each text's tokens, and `prefix` the prompt's."""
+        limits = [3 * len(tokens) + 10 for tokens in sources.values()]
         results = self._translator.translate_batch(
-            [[*prefix, *tokens, *self._end] for tokens in sources],
+            [[*prefix, *tokens, *self._end] for tokens in sources.values()],
             beam_size=search.beam_size,
             patience=self._patience,
             max_decoding_length=max(limits),
@@ -133,7 +138,7 @@ class Engine:
         )
         return [
             Output(text, self._detokenize(result.hypotheses[0]), len(result.hypotheses[0]) < limit)
-            for text, limit, result in zip(texts, limits, results, strict=True)
+            for text, limit, result in zip(sources, limits, results, strict=True)
         ]
 
 
